@@ -1,0 +1,56 @@
+"""Penchant: an agent that learns what each person likes from working with them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from penchant.beliefs.errors import (
+    ConflictError,
+    ExpiredError,
+    FormatError,
+    InvalidInputError,
+    ModelError,
+    NotFoundError,
+    PenchantError,
+    StoreError,
+)
+from penchant.beliefs.evidence import Stance
+from penchant.beliefs.options import Option
+from penchant.beliefs.turns import Question, Turn
+
+if TYPE_CHECKING:
+    from penchant.agent import Penchant
+    from penchant.beliefs.preferences import Learned, Preference
+    from penchant.conversation import Reply
+
+__all__ = [
+    "ConflictError",
+    "ExpiredError",
+    "FormatError",
+    "InvalidInputError",
+    "Learned",
+    "ModelError",
+    "NotFoundError",
+    "Option",
+    "Penchant",
+    "PenchantError",
+    "Preference",
+    "Question",
+    "Reply",
+    "Stance",
+    "StoreError",
+    "Turn",
+]
+
+# These bring in LangGraph or numpy, which `penchant --help` should not wait for.
+_ON_FIRST_USE = {
+    "Penchant": "penchant.agent",
+    "Reply": "penchant.conversation",
+    "Learned": "penchant.beliefs.preferences",
+    "Preference": "penchant.beliefs.preferences",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _ON_FIRST_USE:
+        raise AttributeError(f"module 'penchant' has no attribute {name!r}")
+    return getattr(import_module(_ON_FIRST_USE[name]), name)

@@ -1,0 +1,140 @@
+"""Turn a caller's arguments into records, or refuse them before anything is stored."""
+
+import hashlib
+import math
+import uuid
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from penchant.beliefs.checks import MAX_ID, MAX_LABEL, checked_text
+from penchant.beliefs.errors import ConflictError, InvalidInputError, NotFoundError
+from penchant.beliefs.evidence import Claim, Evidence, Occasion, Source, Stance
+from penchant.beliefs.options import Option, Scalar, checked_options, spoken
+from penchant.beliefs.preferences import describe
+from penchant.beliefs.turns import TurnRecord
+
+MAX_QUESTIONS = 20
+
+
+def optional_id(value: str | None, name: str) -> str | None:
+    return None if value is None else checked_text(value, name, MAX_ID)
+
+
+def new_id(event_id: str | None, *owner: str) -> str:
+    """The same id for the same event, though not the caller's own, which may be personal."""
+    if optional_id(event_id, "event id") is None:
+        return uuid.uuid4().hex
+    return hashlib.sha256(repr((event_id, owner)).encode()).hexdigest()[:32]
+
+
+def checked_budget(max_questions: int) -> int:
+    if not isinstance(max_questions, int) or not 0 <= max_questions <= MAX_QUESTIONS:
+        raise InvalidInputError(f"max_questions must be a whole number from 0 to {MAX_QUESTIONS}.")
+    return max_questions
+
+
+def occasion(
+    text: str,
+    options: Iterable[Option | str] | None,
+    context: Mapping[str, object] | str | None,
+    *,
+    allow_none: bool,
+) -> Occasion:
+    if options is None:
+        raise InvalidInputError("A request needs options to choose among. Pass options=[...].")
+    if isinstance(context, Mapping):
+        context = "; ".join(sorted(f"{name}: {fact}" for name, fact in context.items()))
+    return Occasion(
+        request=checked_text(text, "request"),
+        options=checked_options(options),
+        context=checked_text(context, "context") if context else "",
+        allow_none=bool(allow_none),
+    )
+
+
+def feedback(
+    evidence_id: str,
+    now: float,
+    record: TurnRecord,
+    text: str | None,
+    accepted: bool | None,
+    preferred: Option | str | None,
+    edited: str | None,
+) -> Evidence:
+    if record.status == "asking":
+        raise ConflictError("This turn is still waiting for an answer. Call answer() first.")
+    forms: dict[Source, object] = {
+        "words": text,
+        "pick": preferred,
+        "thumb": accepted,
+        "edit": edited,
+    }
+    source = next((name for name, given in forms.items() if given is not None), None)
+    if source is None:
+        raise InvalidInputError("The feedback is empty. Pass text, accepted, preferred or edited.")
+    if edited is not None and source != "edit":
+        raise InvalidInputError("Pass an edit in a call of its own.")
+    if accepted is not None and not isinstance(accepted, bool):
+        raise InvalidInputError("accepted must be True or False.")
+    shown, wanted = record.occasion, None
+    if preferred is not None:
+        wanted = preferred.id if isinstance(preferred, Option) else preferred
+        if isinstance(preferred, Option) and not shown.option(wanted):
+            shown = replace(shown, options=(*shown.options, preferred))
+        if not shown.option(wanted):
+            raise NotFoundError(
+                f"This turn has no option with the id {str(wanted)[:80]!r}. For an option outside "
+                "its shortlist, pass the Option itself."
+            )
+        accepted = wanted == record.choice
+    words = text if edited is None else edited
+    return Evidence(
+        id=evidence_id,
+        at=now,
+        source=source,
+        text=None if words is None else checked_text(words, "feedback"),
+        turn_id=record.id,
+        occasion=shown,
+        offered=record.choice,
+        accepted=accepted,
+        wanted=None if accepted else wanted,
+    )
+
+
+def setting(
+    now: float, value: Scalar, stance: Stance | str, attribute: str | None, kind: str | None
+) -> Evidence:
+    try:
+        stance = Stance(str(stance).lower().replace(" ", "_").replace("favorite", "favourite"))
+    except ValueError:
+        raise InvalidInputError(f"The stance must be one of: {', '.join(Stance)}.") from None
+    for name, given in (("attribute", attribute), ("kind", kind)):
+        if given is not None:
+            checked_text(given, name, MAX_LABEL)
+    number = None
+    if isinstance(value, bool) and attribute:
+        subject = spoken(attribute) if value else f"not {spoken(attribute)}"
+    elif (
+        isinstance(value, int | float)
+        and attribute
+        and abs(value) < 2**63
+        and not math.isnan(value)
+    ):
+        subject, number = f"{value:.12g}", float(value)
+    elif isinstance(value, str):
+        subject = checked_text(value, "value", MAX_LABEL).strip()
+    else:
+        raise InvalidInputError("The value must be a string, or an attribute's number or boolean.")
+    if stance.bound and number is None:
+        raise InvalidInputError(f"The stance {stance} needs a number and its attribute.")
+    quote = describe(stance, subject, attribute)
+    claim = Claim(
+        subject=subject,
+        stance=stance,
+        quote=quote,
+        start=len(describe(stance, "", None)),
+        attribute=attribute,
+        kind=kind,
+        number=number,
+    )
+    return Evidence(id=new_id(None), at=now, source="setting", text=quote, claims=(claim,))

@@ -1,0 +1,134 @@
+"""Run the graph for one call. The caller holds the person's lock."""
+
+import asyncio
+import contextvars
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.types import Command
+
+from penchant.beliefs.checks import MAX_ID, checked_text
+from penchant.beliefs.errors import ConflictError, ExpiredError, NotFoundError
+from penchant.beliefs.evidence import Evidence
+from penchant.beliefs.memory import Memory
+from penchant.beliefs.preferences import Learned
+from penchant.beliefs.turns import Turn, TurnRecord
+from penchant.graphs.loop import build_loop
+from penchant.nodes.state import Services, State
+
+QUESTION_LIFETIME = 7 * 24 * 3600
+SWEEP_EVERY = 3600
+
+
+class Runner:
+    def __init__(self, services: Services, checkpointer: BaseCheckpointSaver[Any]) -> None:
+        self.services, self.checkpointer = services, checkpointer
+        loop = build_loop(services)
+        self.graph = loop.compile(checkpointer, name="penchant")
+        # A run that cannot pause has nothing to checkpoint.
+        self._straight = loop.compile(False, name="penchant")
+        self._swept = 0.0
+
+    async def request(self, user: str, record: TurnRecord, max_questions: int) -> Turn:
+        state = State(user=user, turn_id=record.id, max_questions=max_questions, record=record)
+        if not max_questions:
+            return _shown(await _isolated(self._straight.ainvoke(state)))
+        await self._sweep()
+        return await self._run_checkpointed(state, record.id)
+
+    async def answer(self, user: str, turn_id: str, text: str, question_id: str | None) -> Turn:
+        record = await self.record(user, turn_id)
+        memory = (await self.services.people.load(user)).memory
+        ids = [asked.question.id for asked in record.asked]
+        if not ids:
+            raise ConflictError("This turn asked no question. Use feedback() to comment on it.")
+        if question_id is not None and question_id not in ids:
+            raise NotFoundError("This turn has no such question. Pass turn.question.id.")
+        question_id = question_id or ids[-1]
+        earlier = memory.evidence.get(question_id)
+        if earlier and earlier.text != text:
+            raise ConflictError("This question already has another answer. Use feedback().")
+        if record.status != "asking" or question_id != ids[-1]:
+            return view(record, memory)
+        if await self.expired(record):
+            raise ExpiredError("This question has expired. Make the request again.")
+        return await self._run_checkpointed(Command(resume=text), record.id)
+
+    async def learn(self, user: str, event: Evidence) -> Learned:
+        result = await _isolated(self._straight.ainvoke(State(user=user, event=event)))
+        learned: Learned = result["learned"]
+        return learned
+
+    async def record(self, user: str, turn_id: str) -> TurnRecord:
+        record = await self.services.ledger.turn(user, checked_text(turn_id, "turn id", MAX_ID))
+        if record is None:
+            raise NotFoundError(
+                f"This person has no turn {turn_id!r}. Pass the id of a turn that was theirs."
+            )
+        return record
+
+    async def expired(self, record: TurnRecord) -> bool:
+        too_old = self.services.clock() - record.at > QUESTION_LIFETIME
+        return too_old or await self.checkpointer.aget_tuple(_thread(record.id)) is None
+
+    async def drop_threads(self, threads: list[str]) -> None:
+        for thread in threads:
+            await self.checkpointer.adelete_thread(thread)
+            await self.services.ledger.drop_thread(thread)
+
+    async def _run_checkpointed(self, start: State | Command[Any], turn_id: str) -> Turn:
+        try:
+            result = await _isolated(self.graph.ainvoke(start, _thread(turn_id), durability="exit"))
+        except BaseException:
+            if not isinstance(start, Command):
+                await self.checkpointer.adelete_thread(turn_id)
+            raise
+        record: TurnRecord = result["record"]
+        if record.status != "asking":
+            await (
+                self.drop_threads([turn_id])
+                if record.asked
+                else self.checkpointer.adelete_thread(turn_id)
+            )
+        return _shown(result)
+
+    async def _sweep(self) -> None:
+        now = self.services.clock()
+        if now - self._swept > SWEEP_EVERY:
+            self._swept = now
+            await self.drop_threads(
+                await self.services.ledger.threads(before=now - QUESTION_LIFETIME)
+            )
+
+
+def view(record: TurnRecord, memory: Memory) -> Turn:
+    """A stored turn as callers see it."""
+
+    def quotes(ids: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(memory.evidence[i].quote for i in ids if i in memory.evidence))
+
+    return Turn(
+        id=record.id,
+        request=record.occasion.request,
+        status=record.status,
+        question=record.asked[-1].question if record.status == "asking" else None,
+        choice=record.occasion.option(record.choice),
+        confidence=record.confidence,
+        because=quotes(record.because),
+        unchecked=quotes(record.unchecked),
+    )
+
+
+def _shown(result: dict[str, Any]) -> Turn:
+    return view(result["record"], result["person"].memory)
+
+
+def _thread(turn_id: str) -> RunnableConfig:
+    return {"configurable": {"thread_id": turn_id}}
+
+
+async def _isolated(run: Any) -> dict[str, Any]:
+    """Called from a host's node, the graph would join the host's thread and stream."""
+    result: dict[str, Any] = await asyncio.create_task(run, context=contextvars.Context())
+    return result

@@ -1,0 +1,1 @@
+"""Data types, errors and the arithmetic of belief. No I/O."""

@@ -1,0 +1,127 @@
+"""Whether a question is worth the interruption, and which one tells most."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from penchant.beliefs.forecast import Forecast, forecast
+from penchant.beliefs.options import Option, Slot, Trait, Value, ends, traits_of
+from penchant.beliefs.outlook import Outlook
+
+MAX_CHOICES = 4
+TOLERATED_RISK = 0.15
+"""The chance of a wrong choice below which the agent acts without asking."""
+LATER_WORTH = 0.08
+"""What one bit about a taste is worth for later requests, in right choices."""
+LEAST_GAIN = 0.03
+LEAST_LATER_GAIN = 0.1
+RECENT = 12
+
+
+class Inquiry(NamedTuple):
+    """A question to ask: about the values of one attribute or, with `options`, about those."""
+
+    traits: dict[Value, Trait]
+    options: tuple[Option, ...] = ()
+    for_later: bool = False
+
+
+def best_inquiry(
+    outlook: Outlook, ahead: Forecast, asked: Iterable[tuple[Value, ...]] = ()
+) -> Inquiry | None:
+    """`asked` holds the values of this turn's earlier questions, which are not asked again."""
+    done = {frozenset(values) for values in asked}
+    if _risky(ahead):
+        return _about_attribute(outlook, ahead, done, LEAST_GAIN) or _about_options(ahead, done)
+    # Coming back empty-handed is an interruption too, so a question then costs less.
+    unsettled = [ahead] if ahead.options[0] is None else []
+    # A recent miss that is still unexplained would be missed again.
+    for _, evidence, _ in outlook.entries[: -RECENT - 1 : -1]:
+        occasion = evidence.occasion
+        if occasion and occasion.described and evidence.accepted is False and not evidence.wanted:
+            again = forecast(outlook, occasion.options, allow_none=occasion.allow_none)
+            unsettled += [again] * _risky(again)
+    for doubt in unsettled:
+        if inquiry := _about_attribute(outlook, doubt, done, LEAST_LATER_GAIN):
+            return inquiry._replace(for_later=doubt is not ahead)
+    return None
+
+
+def _risky(ahead: Forecast) -> bool:
+    return bool(1 - ahead.chances[0] >= TOLERATED_RISK)
+
+
+def _about_attribute(
+    outlook: Outlook, ahead: Forecast, done: set[frozenset[Value]], least_gain: float
+) -> Inquiry | None:
+    options = [option for option in ahead.options if option]
+    # An answer that left a doubt standing would leave it again.
+    repeats = Counter(frozenset(entry.evidence.listed) for entry in outlook.entries[-RECENT:])
+    terse = _terseness(outlook)
+
+    def gain(values: tuple[Value, ...]) -> float:
+        states = [ahead.states[value] for value in values]
+        favourite_only = [np.maximum(state, 0) for state in states]
+        expected = (1 - terse) * _gain(ahead, states) + terse * _gain(ahead, favourite_only)
+        return expected * 0.3 ** repeats[frozenset(values)]
+
+    questions = (q for q in _attribute_questions(ahead, options) if frozenset(q) not in done)
+    best, values = max(((gain(values), values) for values in questions), default=(0.0, ()))
+    if best <= least_gain:
+        return None
+    traits = traits_of(options)
+    return Inquiry({value: traits[value] for value in values})
+
+
+def _about_options(ahead: Forecast, done: set[frozenset[Value]]) -> Inquiry | None:
+    leaders = [option for option in ahead.options if option][:MAX_CHOICES]
+    traits = {option.identity: option.traits[option.identity] for option in leaders}
+    nameable = len({option.label for option in leaders}) == len(leaders)
+    if not nameable or frozenset(traits) in done or any(value.slot.quiet for value in traits):
+        return None
+    return Inquiry(traits, tuple(leaders))
+
+
+def _attribute_questions(ahead: Forecast, options: list[Option]) -> list[tuple[Value, ...]]:
+    """For each attribute, the values whose standing is both in doubt and at stake."""
+    chances = dict(zip(ahead.options, ahead.chances.tolist(), strict=True))
+    stakes: dict[Slot, Counter[Value]] = defaultdict(Counter)
+    for option in options:
+        directions = [end for slot in option.numbers for end in ends(slot)]
+        for value in sorted([*option.values, *directions]):
+            if value.slot.attribute and value in ahead.states:
+                stake = round(1000 * chances[option]) + 20
+                stakes[value.slot._replace(member="")][value] += stake
+    questions = []
+    for by_value in stakes.values():
+        doubt = {
+            value: stake * (0.1 + _bits(ahead.states[value])) for value, stake in by_value.items()
+        }
+        questions.append(tuple(sorted(doubt, key=doubt.__getitem__, reverse=True)[:MAX_CHOICES]))
+    return questions
+
+
+def _terseness(outlook: Outlook) -> float:
+    """The chance that an answer names a favourite and says nothing of the other values."""
+    answers = [entry.evidence for entry in outlook.entries if len(entry.evidence.listed) > 1]
+    brief = sum(len(answer.claims) == 1 for answer in answers)
+    return brief / (len(answers) + 0.2)
+
+
+def _bits(states: NDArray[np.int8]) -> float:
+    shares = np.bincount(states + 1) / len(states)
+    return float(-(shares * np.log2(shares + 1e-12)).sum())
+
+
+def _gain(ahead: Forecast, states: list[NDArray[np.int8]]) -> float:
+    """How many right choices it is worth to learn these states, now and later."""
+    answers = np.zeros(len(ahead.best), dtype=np.intp)
+    for state in states:
+        answers = answers * 3 + state + 1
+    right = np.zeros((3 ** len(states), ahead.best.shape[1]))
+    np.add.at(right, answers, ahead.best)
+    now = right.max(axis=1).sum() / len(answers) - ahead.chances.max()
+    return float(now + LATER_WORTH * sum(map(_bits, states)))

@@ -1,0 +1,33 @@
+"""Every error that Penchant raises. Each message says what to do."""
+
+
+class PenchantError(Exception):
+    """The base of all Penchant errors."""
+
+
+class InvalidInputError(PenchantError, ValueError):
+    """An argument or a file is empty, too large or of the wrong shape. Nothing was stored."""
+
+
+class NotFoundError(PenchantError, LookupError):
+    """This person has no such turn, question or preference."""
+
+
+class ConflictError(PenchantError):
+    """The call does not fit the state of the turn, such as a second, different answer."""
+
+
+class ExpiredError(PenchantError):
+    """The question can no longer be answered."""
+
+
+class FormatError(PenchantError):
+    """A store or an export was written by a newer release."""
+
+
+class StoreError(PenchantError):
+    """The files in `home` cannot be read or written."""
+
+
+class ModelError(PenchantError):
+    """A model could not be downloaded, loaded or run."""

@@ -1,0 +1,129 @@
+"""What a person said or did. These records are the stored truth; beliefs are derived."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Literal
+
+from penchant.beliefs.options import Option, Trait, Value, traits_of
+
+
+class Stance(StrEnum):
+    FAVOURITE = "favourite"
+    LIKED = "liked"
+    FINE = "fine"
+    LESSER = "lesser"
+    DISLIKED = "disliked"
+    HARD_LIMIT = "hard_limit"
+    REQUIRED = "required"
+    LIFTED = "lifted"
+    AT_MOST = "at_most"
+    AT_LEAST = "at_least"
+
+    @property
+    def positive(self) -> bool:
+        return self in (Stance.FAVOURITE, Stance.LIKED, Stance.FINE, Stance.REQUIRED)
+
+    @property
+    def firm(self) -> bool:
+        """Whether it binds until the person lifts it."""
+        return self in (Stance.HARD_LIMIT, Stance.REQUIRED)
+
+    @property
+    def bound(self) -> bool:
+        return self in (Stance.AT_MOST, Stance.AT_LEAST)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    """One thing that the person's words say of one subject."""
+
+    subject: str
+    stance: Stance
+    quote: str
+    start: int = 0
+    """Where the subject stands in the quote."""
+    sure: float = 1.0
+    value: Value | None = None
+    """The value in view that the subject names. If None, later requests look for one."""
+    attribute: str | None = None
+    kind: str | None = None
+    when: str | None = None
+    """The situation it is confined to, in the person's words."""
+    lasting: bool = True
+    """False for a wish about this request, such as "the tea, please"."""
+    number: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Occasion:
+    """A request, and the options that were in view."""
+
+    request: str
+    options: tuple[Option, ...]
+    context: str = ""
+    allow_none: bool = False
+    aside: bool = False
+    """An exception, or on someone else's behalf: it says nothing about other requests."""
+
+    @cached_property
+    def traits(self) -> dict[Value, Trait]:
+        return traits_of(self.options)
+
+    @cached_property
+    def described(self) -> bool:
+        """Whether the options have attributes to generalise over."""
+        return any(option.identity.slot.sort == "item" for option in self.options)
+
+    @property
+    def wording(self) -> str:
+        return f"{self.request} ({self.context})" if self.context else self.request
+
+    def option(self, option_id: str | None) -> Option | None:
+        return next((option for option in self.options if option.id == option_id), None)
+
+
+Source = Literal["statement", "setting", "request", "answer", "words", "thumb", "pick", "edit"]
+FEEDBACK: tuple[Source, ...] = ("words", "thumb", "pick", "edit")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    id: str
+    at: float
+    source: Source
+    text: str | None = None
+    claims: tuple[Claim, ...] = ()
+    one_off: bool = False
+    change: bool = False
+    """The person said that their taste has changed."""
+
+    turn_id: str | None = None
+    occasion: Occasion | None = None
+    offered: str | None = None
+    """The id of the option that the agent chose, or None if it chose none."""
+    accepted: bool | None = None
+    wanted: str | None = None
+    wanted_none: bool = False
+    listed: tuple[Value, ...] = ()
+    """The values that the question named."""
+    indifferent: bool = False
+    confirms: str | None = None
+    """The subject of the hard limit that `offered` was checked against; see `accepted`."""
+
+    @property
+    def best(self) -> Option | None:
+        """The option that the person turned out to want."""
+        if self.occasion is None or self.confirms:
+            return None
+        return self.occasion.option(self.wanted or (self.offered if self.accepted else None))
+
+    @property
+    def quote(self) -> str:
+        """The person's words or, where they only clicked, what they did."""
+        if self.text is not None or self.occasion is None:
+            return self.text or ""
+        if wanted := self.occasion.option(self.wanted):
+            return f"(chose {wanted.label})"
+        offered = self.occasion.option(self.offered) or "none of the options"
+        return f"({'accepted' if self.accepted else 'turned down'} {offered})"

@@ -1,0 +1,163 @@
+"""Everything believed that bears on one request: choices made, then words said, then wishes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from penchant.beliefs.clues import Lesson, statement_lesson, turn_lesson
+from penchant.beliefs.drift import Step, Taste
+from penchant.beliefs.evidence import Claim, Evidence, Occasion, Stance
+from penchant.beliefs.memory import Entry, Memory, labels
+from penchant.beliefs.options import Option, Slot, Value
+from penchant.beliefs.picture import Picture
+from penchant.beliefs.situations import Circle, Vectors, circles, heirs, sigmoid
+from penchant.beliefs.statements import Said
+from penchant.beliefs.words import stems
+
+OUT_OF_SCOPE = 0.4
+"""How sure a claim can be outside the situation that it was made for."""
+SAME_SITUATION = 0.42
+
+
+@dataclass(frozen=True)
+class Outlook:
+    pictures: tuple[tuple[float, Picture], ...]
+    circles: tuple[Circle, ...]
+    said: tuple[Said, ...]
+    """The statements that bear on the values in view, each with its value."""
+    renamed: dict[Value, set[Value]]
+    """The earlier labels that each label in view inherits from."""
+    wishes: tuple[Evidence, ...]
+
+    def chances(self, slot: Slot) -> dict[str, tuple[float, float]]:
+        """For each name in the slot: the chance that it is the favourite, and that it is disliked."""
+        chances: dict[str, tuple[float, float]] = {}
+        for weight, picture in self.pictures:
+            for name, (top, dislike) in (
+                picture.chances(slot).items() if slot in picture.slots else ()
+            ):
+                tops, dislikes = chances.get(name, (0.0, 0.0))
+                chances[name] = tops + weight * top, dislikes + weight * (1 - top) * dislike
+        return chances
+
+    @property
+    def entries(self) -> list[Entry]:
+        """The evidence of the likeliest account."""
+        return max(self.circles, key=lambda circle: circle.weight).entries
+
+    def reasons(self, choice: Option | None, limit: int = 3) -> tuple[str, ...]:
+        """The ids of the evidence that speaks for `choice`: words before clicks, latest first."""
+        has = set(choice.traits) if choice else set()
+
+        def favours(claim: Claim) -> bool:
+            if claim.value is None or claim.value.slot.sort == "direction":
+                return claim.value is not None
+            return claim.stance.positive == (claim.value in has)
+
+        speaking = [said.evidence for said in self.said if favours(said.claim)]
+        for _, evidence, _ in self.entries:
+            if evidence.best and choice:
+                if evidence.best.values & (
+                    choice.values | self.renamed.get(choice.identity, set())
+                ):
+                    speaking.append(evidence)
+            elif any(map(favours, evidence.claims)) or (evidence.wanted_none and not choice):
+                speaking.append(evidence)
+        speaking.sort(key=lambda one: (one.accepted is not True, one.at), reverse=True)
+        return tuple({one.quote: one.id for one in speaking}.values())[:limit]
+
+
+def look(
+    memory: Memory,
+    occasion: Occasion,
+    vectors: Vectors,
+    now: float,
+    said: Sequence[Said] = (),
+    wishes: Sequence[Evidence] = (),
+) -> Outlook:
+    """`said` are statements linked to values in view; `wishes` bind this request alone."""
+    rate, in_view = memory.dislike_rate(occasion), labels(occasion)
+    values = frozenset().union(*(option.values for option in occasion.options))
+    weighed = sorted(
+        (_in_scope(one, occasion, vectors) for one in said),
+        key=lambda one: (
+            one.claim.when is not None and one.claim.sure > OUT_OF_SCOPE,
+            one.evidence.at,
+        ),
+    )
+    firm = [replace(turn_lesson(wish, noise=0.001), shift=0.98) for wish in wishes]
+    accounts = circles(memory, occasion, vectors)
+    pictures: list[tuple[float, Picture]] = []
+    ancestors: dict[Value, set[Value]] = {}
+    for circle in accounts:
+        entries = circle.entries
+        steps, standing = _timeline(entries, weighed, rate)
+        taste = memory.follow(steps).taste
+        known = {value: label for scope in circle.scopes for value, label in scope.labels.items()}
+        renamed = [
+            (new, old, sigmoid((alike - 0.4) / 0.08))
+            for new, old, alike in heirs(in_view, known, vectors)
+        ]
+        for new, old, _ in renamed:
+            ancestors.setdefault(new, set()).add(old)
+        hypotheses = taste.facing(memory.hazard(entries, now)) if entries else taste.hypotheses
+        taste = Taste(
+            tuple((w, p.including(values, rate).inheriting(renamed)) for w, p in hypotheses)
+        )
+        for lesson in [*standing, *firm]:
+            if lesson.clues:
+                taste = taste.after(Step(lesson, 0.0, rate))
+        pictures += [(circle.weight * weight, picture) for weight, picture in taste.hypotheses]
+    return Outlook(tuple(pictures), tuple(accounts), tuple(weighed), ancestors, tuple(wishes))
+
+
+def _in_scope(said: Said, occasion: Occasion, vectors: Vectors) -> Said:
+    """Weaken a claim that was made for another situation than this."""
+    claim, evidence = said
+    ceiling = 1.0
+    if claim.when:
+        words = {
+            word for word in stems(claim.when) if len(word) > 3 or word == stems(claim.when)[-1]
+        }
+        named = len(words & set(stems(occasion.wording))) > len(words) / 2
+        if not named and vectors[claim.when] @ vectors[occasion.wording] < SAME_SITUATION:
+            ceiling = OUT_OF_SCOPE
+    elif claim in evidence.claims and not claim.stance.bound:
+        # "I prefer tea", said of a sleepy morning, is weak evidence about the evening.
+        disliked = claim.stance is Stance.DISLIKED
+        ceiling = (1.0 if evidence.change else 0.8) if disliked else OUT_OF_SCOPE
+    return Said(replace(claim, sure=min(claim.sure, ceiling)), evidence)
+
+
+def _timeline(
+    entries: list[Entry], said: Iterable[Said], rate: float
+) -> tuple[list[Step], list[Lesson]]:
+    """The steps to follow, and the statements that nothing since has gone against.
+
+    Those apply last, so that words are not washed out by drift in other tastes.
+    """
+    own = {entry.evidence.id for entry in entries}
+    before: dict[int, list[Step]] = defaultdict(list)
+    standing = []
+    for claim, evidence in said:
+        taught = evidence.id in own and any(c.value == claim.value for c in evidence.claims)
+        if claim.stance.bound or (taught and not claim.when):
+            continue
+        lesson = statement_lesson(claim, change=evidence.change)
+        later = (entry for entry in entries if entry.evidence.at > evidence.at)
+        against = next((entry for entry in later if _goes_against(entry, claim)), None)
+        if against:
+            before[against.tick].append(Step(lesson, 0.0, rate))
+        else:
+            standing.append(lesson)
+    return [step for entry in entries for step in (*before[entry.tick], entry.step)], standing
+
+
+def _goes_against(entry: Entry, claim: Claim) -> bool:
+    evidence, best = entry.evidence, entry.evidence.best
+    assert claim.value is not None and evidence.occasion is not None
+    if any(other.value and other.value.slot == claim.value.slot for other in evidence.claims):
+        return True
+    if best is None or claim.value not in evidence.occasion.traits:
+        return False
+    return claim.stance.positive != (claim.value in best.traits)

@@ -1,0 +1,1 @@
+"""Embeddings, readers and the wording of questions."""

@@ -1,0 +1,92 @@
+"""Sentence embeddings: all-MiniLM-L6-v2 by default, or any LangChain embeddings."""
+
+import threading
+from collections.abc import Iterable
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from anyio import to_thread
+from cachetools import LRUCache
+from tokenizers import Tokenizer
+
+from penchant.beliefs.errors import ModelError, PenchantError
+from penchant.beliefs.situations import Vector
+from penchant.language.hub import model_file, open_session, padded
+
+if TYPE_CHECKING:
+    from langchain_core.embeddings import Embeddings
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+BATCH = 64
+CACHED_TEXTS = 40_000
+
+
+class Embedder:
+    """Unit vectors for texts, each computed once."""
+
+    def __init__(self, embeddings: "Embeddings | None" = None) -> None:
+        self._embeddings = embeddings
+        self._cache: LRUCache[str, Vector] = LRUCache(CACHED_TEXTS)
+        self._lock = threading.Lock()
+
+    async def embed(self, texts: Iterable[str]) -> dict[str, Vector]:
+        wanted = set(texts)
+        with self._lock:
+            vectors = {text: self._cache[text] for text in wanted if text in self._cache}
+        if missing := sorted(wanted - vectors.keys(), key=lambda text: (len(text), text)):
+            matrix = await to_thread.run_sync(self._compute, missing)
+            fresh = dict(zip(missing, matrix, strict=True))
+            with self._lock:
+                self._cache.update(fresh)
+            vectors |= fresh
+        return vectors
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Tells models apart by what they do, since embeddings have no common name."""
+        if self._embeddings is None:
+            return f"{MODEL}@{REVISION}"
+        probe = self._compute(["Which model made these vectors?"])[0]
+        strongest = np.argsort(-np.abs(probe))[:8]
+        return f"{len(probe)}:{sorted(strongest.tolist())}"
+
+    def clear(self) -> None:
+        with self._lock:
+            self._cache.clear()
+
+    def _compute(self, texts: list[str]) -> Vector:
+        try:
+            if self._embeddings:
+                matrix = np.array(self._embeddings.embed_documents(texts), dtype=np.float32)
+            else:
+                starts = range(0, len(texts), BATCH)
+                matrix = np.concatenate([_minilm(texts[at : at + BATCH]) for at in starts])
+        except PenchantError:
+            raise
+        except Exception as error:
+            raise ModelError(f"The embedding model failed: {error}") from error
+        unit: Vector = matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-9)
+        return unit
+
+
+@cache
+def _load() -> tuple[Tokenizer, Any]:
+    tokenizer = Tokenizer.from_file(str(model_file(MODEL, REVISION, "tokenizer.json")))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(256)
+    return tokenizer, open_session(model_file(MODEL, REVISION, "onnx/model.onnx"))
+
+
+_loading = threading.Lock()
+
+
+def _minilm(texts: list[str]) -> Vector:
+    with _loading:
+        tokenizer, session = _load()
+    ids = padded([tokenizer.encode(text) for text in texts])
+    mask = (ids != 0).astype(np.int64)
+    inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+    summed: Vector = (session.run(None, inputs)[0] * mask[..., None].astype(np.float32)).sum(axis=1)
+    return summed

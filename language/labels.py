@@ -1,0 +1,18 @@
+"""The outputs of the reader's network, in order. Training and inference share them."""
+
+STANCES = ("love", "like", "fine", "less", "dislike", "limit", "need", "lift", "max", "min")
+"""Span tags that hold a lasting preference."""
+
+TAGS = ("outside", *STANCES, "want", "skip", "when")
+FLAGS = ("taste", "request", "yes", "no", "any", "none", "once", "change", "foreign")
+VERDICTS = ("none", "love", "like", "fine", "dislike", "maybe")
+
+BASE_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+BASE_REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
+MAX_TOKENS = 128
+"""Up to this distance the base model's relative positions are exact rather than bucketed."""
+
+
+def hypothesis(option: str) -> str:
+    """The second text of a pair, phrased so that the base model's entailment carries over."""
+    return f"I would like: {option}"

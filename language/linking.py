@@ -1,0 +1,181 @@
+"""Tie the subject of a claim to the values in view: by name first, then by meaning."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from penchant.beliefs.evidence import Claim, Stance
+from penchant.beliefs.options import Trait, Value, spoken
+from penchant.beliefs.situations import Vectors
+from penchant.beliefs.words import folded, occurrences, stems
+from penchant.language.embedder import Embedder
+from penchant.language.reader import Reader, Verdict
+
+RELATED = 0.25
+"""Below this similarity a statement is not read against a value."""
+PER_CLAIM, PER_REQUEST = 6, 24
+"""How many values are read against one claim, and against all claims together."""
+INDIRECT = 0.9
+"""How sure a link can be when the value was not named."""
+
+
+class Linker:
+    """Links claims to one set of values."""
+
+    def __init__(self, traits: Mapping[Value, Trait], reader: Reader, embedder: Embedder) -> None:
+        self._traits, self._reader, self._embedder = traits, reader, embedder
+        self._by_stem: dict[str, list[Value]] = defaultdict(list)
+        for value, trait in traits.items():
+            for word in set(stems(trait.words)):
+                self._by_stem[word].append(value)
+
+    def named(self, claim: Claim) -> list[Value]:
+        """The values whose whole name the claim's subject covers or is part of, longest only."""
+        start, end = claim.start, claim.start + len(claim.subject)
+        places = {
+            (value, place)
+            for value in self._sharing_a_word(claim)
+            for place in occurrences(self._traits[value].words, claim.quote)
+            if place[0] < end and place[1] > start
+        }
+        values = {
+            value
+            for value, (a, b) in places
+            if not any(c <= a and b <= d and d - c > b - a for _, (c, d) in places)
+        } or {v for v in self._sharing_a_word(claim) if v.name == folded(claim.subject)}
+        # "A black strap" is not about the colour of the case.
+        said = set(stems(claim.quote))
+        pointed = {v for v in values if v.slot.attribute and set(_attribute(v)) <= said}
+        names = {value.name for value in pointed}
+        return sorted(value for value in values if value in pointed or value.name not in names)
+
+    def shortened(self, claim: Claim) -> list[Value]:
+        """The values of whose name the subject is a part, as "the mint one" of "mint tea"."""
+        words = set(stems(claim.subject))
+        return [
+            v for v in self._sharing_a_word(claim) if words <= set(stems(self._traits[v].words))
+        ]
+
+    async def link(self, claims: Sequence[Claim], known: Vectors) -> list[list[Claim]]:
+        """For each claim, a copy for each value that it bears on. `known` saves embedding."""
+        linked: list[list[Claim]] = [[] for _ in claims]
+        named_in: dict[str, set[Value]] = defaultdict(set)
+        for claim, found in zip(claims, linked, strict=True):
+            if not claim.stance.bound:
+                exact = [value for value in self.named(claim) if self._is_all_of(claim, value)]
+                found += [replace(claim, value=value) for value in exact]
+                named_in[claim.quote].update(exact)
+
+        # An attribute from a form is meant exactly, so there is nothing to infer.
+        loose = [i for i, c in enumerate(claims) if c.stance.bound or not c.attribute]
+        if not loose:
+            return linked
+        texts = {self._phrase(value) for value in self._traits} | {
+            text for index in loose for text in (claims[index].subject, claims[index].quote)
+        }
+        vectors = {**known, **await self._embedder.embed(texts - known.keys())}
+        values = [value for value in self._traits if value.slot.sort != "number"]
+        matrix = np.stack([vectors[self._phrase(value)] for value in values])
+        candidates = []
+        for index in loose:
+            claim = claims[index]
+            if claim.stance.bound:
+                linked[index] += self._bounded(claim, vectors)
+                continue
+            alike = np.maximum(matrix @ vectors[claim.subject], matrix @ vectors[claim.quote])
+            settled = {found.value.slot for found in linked[index] if found.value}
+            containing = {*self.shortened(claim), *self.named(claim)}
+            own = [
+                (float(similarity) + (value in containing), index, value)
+                for value, similarity in zip(values, alike, strict=True)
+                if (similarity > RELATED or value in containing or value.slot.sort == "direction")
+                and value not in named_in[claim.quote]
+                and self._within_reach(claim, value)
+                and (
+                    value in containing or (value.slot not in settled and not _rivals(claim, value))
+                )
+            ]
+            candidates += sorted(own, reverse=True)[:PER_CLAIM]
+
+        best_claim: dict[tuple[str, Value], tuple[float, int]] = {}
+        for score, index, value in sorted(candidates, reverse=True)[:PER_REQUEST]:
+            best_claim.setdefault((claims[index].quote, value), (score, index))
+        verdicts = await self._reader.judge([(q, self._phrase(value)) for q, value in best_claim])
+        for ((_, value), (_, index)), verdict in zip(best_claim.items(), verdicts, strict=True):
+            contains = value in self.shortened(claims[index])
+            if implied := _implied(claims[index], verdict, contains=contains):
+                linked[index].append(replace(implied, value=value))
+        return linked
+
+    def _sharing_a_word(self, claim: Claim) -> list[Value]:
+        values = {value for word in stems(claim.subject) for value in self._by_stem.get(word, ())}
+        return sorted(value for value in values if self._within_reach(claim, value))
+
+    def _within_reach(self, claim: Claim, value: Value) -> bool:
+        slot = value.slot
+        if claim.kind and slot.kind and stems(claim.kind) != stems(slot.kind):
+            return False
+        return not (claim.attribute and slot.attribute) or folded(claim.attribute) == slot.attribute
+
+    def _is_all_of(self, claim: Claim, value: Value) -> bool:
+        """False for "red" in "red cars", unless the value is a car's."""
+        covered = {*stems(self._traits[value].words), *_attribute(value), *stems(value.slot.kind)}
+        return set(stems(claim.subject)) <= covered
+
+    def _phrase(self, value: Value) -> str:
+        words = self._traits[value].words
+        needs_noun = value.slot.sort == "category" and len(stems(words)) == 1
+        return f"{words} {value.slot.kind}".strip() if needs_noun else words
+
+    def _bounded(self, claim: Claim, vectors: Vectors) -> list[Claim]:
+        """Tie "under $50" to the number that it is about, if one stands out."""
+        assert claim.number is not None
+        sizes: dict[Value, list[float]] = defaultdict(list)
+        for value, trait in self._traits.items():
+            if value.slot.sort == "number" and self._within_reach(claim, value):
+                low = Value(
+                    value.slot._replace(sort="direction"), f"low {spoken(value.slot.attribute)}"
+                )
+                sizes[low].append(abs(float(trait.given)))
+        said = set(stems(claim.quote))
+        scores = {}
+        for low, numbers in sizes.items():
+            if claim.attribute or set(_attribute(low)) & said:
+                scores[low] = 1.0
+            elif min(numbers) / 4 <= claim.number <= max(numbers) * 4:
+                scores[low] = float(vectors[low.name] @ vectors[claim.quote])
+        best = max(scores.values(), default=0.0)
+        return [replace(claim, value=low) for low, score in scores.items() if score == best > 0.2]
+
+
+def _attribute(value: Value) -> tuple[str, ...]:
+    return stems(value.slot.attribute)
+
+
+def _rivals(claim: Claim, value: Value) -> bool:
+    """Whether they are two sorts of one thing, as "green tea" and "black tea" are."""
+    subject, name = stems(claim.subject), stems(value.name.partition("\n")[0])
+    differ = set(subject) - set(name) and set(name) - set(subject)
+    return bool(differ) and subject[-1] == name[-1] and len(name) <= 5
+
+
+def _implied(claim: Claim, verdict: Verdict, *, contains: bool) -> Claim | None:
+    """What the claim comes to for a value that it does not name."""
+    favour = verdict.favourite + verdict.liked + verdict.fine
+    sure = max(favour, verdict.disliked)
+    if sure < 0.3:
+        if not contains:
+            return None
+        sure, agrees = 0.7, True
+    else:
+        agrees = (favour > verdict.disliked) == claim.stance.positive
+    if not agrees:
+        stance = Stance.LIKED if favour > verdict.disliked else Stance.DISLIKED
+    elif claim.stance in (Stance.FAVOURITE, Stance.REQUIRED):
+        # Several values can match, and only one can be the favourite.
+        stance = Stance.LIKED
+    else:
+        stance = claim.stance
+    return replace(claim, stance=stance, sure=round(min(sure, INDIRECT) * claim.sure, 2))

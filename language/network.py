@@ -1,0 +1,88 @@
+"""Run the reader's network: the NLI cross-encoder with Penchant's low-rank update and heads."""
+
+import threading
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import safe_open
+from safetensors.numpy import load_file
+from tokenizers import Encoding, Tokenizer
+
+from penchant.language import labels
+from penchant.language.hub import model_file, open_session, padded
+
+WEIGHTS = Path(__file__).parent / "weights"
+BATCH = 16
+
+Chances = NDArray[np.float32]
+
+
+class Output(NamedTuple):
+    encoding: Encoding
+    tags: Chances
+    starts: Chances
+    flags: Chances
+    verdicts: Chances
+
+
+class Network:
+    def __init__(self) -> None:
+        def download(name: str) -> Path:
+            return model_file(labels.BASE_MODEL, labels.BASE_REVISION, name)
+
+        self.tokenizer = Tokenizer.from_file(str(download("tokenizer.json")))
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(labels.MAX_TOKENS)
+        # A person's "[SEP]" is text like any other.
+        self.tokenizer.encode_special_tokens = True
+        base = safe_open(download("model.safetensors"), "numpy")
+        # Two thirds of the model is this table; reading rows on demand keeps it out of memory.
+        self._words = base.get_slice("deberta.embeddings.word_embeddings.weight")
+        updates = load_file(WEIGHTS / "reader.safetensors")
+        weights = {}
+        for name in {key.rpartition(".")[0] for key in updates}:
+            update = updates[f"{name}.down"].astype(np.float32) @ updates[f"{name}.up"]
+            weights[name] = np.ascontiguousarray(base.get_tensor(f"{name}.weight").T + update)
+        self._session = open_session(WEIGHTS / "reader.onnx", weights)
+
+    def run(self, inputs: Sequence[tuple[str, str | None]]) -> list[Output]:
+        """One output for each text, or pair of texts."""
+        encodings = [self.tokenizer.encode(*texts) for texts in inputs]
+        order = sorted(range(len(inputs)), key=lambda index: len(encodings[index]))
+        outputs = {}
+        for start in range(0, len(order), BATCH):
+            batch = order[start : start + BATCH]
+            ids = padded([encodings[index] for index in batch])
+            unique, inverse = np.unique(ids, return_inverse=True)
+            rows = np.concatenate([self._words[token : token + 1] for token in unique.tolist()])
+            feed = {"embedded": rows[inverse], "mask": (ids != 0).astype(np.float32)}
+            tags, starts, flags, verdicts = self._session.run(None, feed)
+            chances = _softmax(tags), _sigmoid(starts), _sigmoid(flags), _softmax(verdicts)
+            for index, *row in zip(batch, *chances, strict=True):
+                outputs[index] = Output(encodings[index], *row)
+        return [outputs[index] for index in range(len(inputs))]
+
+
+_loading = threading.Lock()
+_load = cache(Network)
+
+
+def network() -> Network:
+    """The one copy in this process."""
+    with _loading:
+        return _load()
+
+
+def _sigmoid(logits: Chances) -> Chances:
+    chances: Chances = 0.5 + 0.5 * np.tanh(logits / 2)
+    return chances
+
+
+def _softmax(logits: Chances) -> Chances:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    chances: Chances = powers / powers.sum(axis=-1, keepdims=True)
+    return chances

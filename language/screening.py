@@ -1,0 +1,119 @@
+"""Check options against a person's hard limits."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from penchant.beliefs.evidence import Claim, Stance
+from penchant.beliefs.options import Option, spoken
+from penchant.beliefs.statements import Said, Statements
+from penchant.beliefs.words import folded, stems
+from penchant.language.reader import Reader
+
+READ_AT_MOST = 12
+"""How many of the best options are read in full against each limit."""
+NEGATORS_BEFORE = frozenset(stems("no non not without zero"))
+NEGATORS_AFTER = frozenset(stems("free"))
+DOUBT = 0.25
+
+
+class Risk(IntEnum):
+    CLEAR = 0
+    UNKNOWN = 1
+    """The limit bears on the option, and nothing settles it."""
+    LIKELY = 2
+    BROKEN = 3
+
+
+class Finding(NamedTuple):
+    risk: Risk
+    limit: Said
+
+
+Findings = dict[Option, list[Finding]]
+
+
+def risk_of(findings: list[Finding]) -> Risk:
+    return max((finding.risk for finding in findings), default=Risk.CLEAR)
+
+
+def safest(findings: Findings) -> list[Option]:
+    """The options that are as settled as any is, in order. None that breaks a limit."""
+    least = min(map(risk_of, findings.values()), default=Risk.BROKEN)
+    return [option for option, found in findings.items() if risk_of(found) == least < Risk.BROKEN]
+
+
+async def screen(
+    options: Sequence[Option], statements: Statements, reader: Reader, trusted: set[Option]
+) -> Findings:
+    """What stands against each of `options`, best first. Options left unread are left out.
+
+    `trusted` options were picked by the person, so mere ignorance is no reason to doubt them.
+    """
+    limits = [said[-1] for said in statements.limits.values()]
+    findings: Findings = {}
+    unsettled: list[tuple[Option, Said]] = []
+    read = 0
+    for option in options:
+        risks = [(_on_its_face(limit.claim, option, statements), limit) for limit in limits]
+        found = [Finding(risk, limit) for risk, limit in risks if risk]
+        doubts = [(option, limit) for risk, limit in risks if risk is None]
+        if doubts and risk_of(found) < Risk.BROKEN:
+            if read == READ_AT_MOST:
+                continue
+            read += 1
+            unsettled += doubts
+        findings[option] = found
+    verdicts = await reader.judge([(limit.claim.quote, o.description) for o, limit in unsettled])
+    for (option, limit), verdict in zip(unsettled, verdicts, strict=True):
+        if verdict.disliked > DOUBT:
+            findings[option].append(Finding(Risk.LIKELY, limit))
+        elif verdict.disliked + verdict.at_risk > DOUBT and option not in trusted:
+            findings[option].append(Finding(Risk.UNKNOWN, limit))
+    return findings
+
+
+def _on_its_face(limit: Claim, option: Option, statements: Statements) -> Risk | None:
+    """The risk that names, attributes and the person's own word settle, if they do."""
+    if limit.kind and option.kind and stems(limit.kind) != stems(option.kind):
+        return Risk.CLEAR
+    attributes = {folded(name): given for name, given in option.attributes.items()}
+    given = attributes.get(folded(limit.attribute or ""))
+    subject = stems(limit.subject)
+    if given is not None and given != "":
+        values = given if isinstance(given, list) else [given]
+        found = [any(_mentions(subject, str(value)) for value in values)]
+    else:
+        texts = [
+            trait.words for trait in option.traits.values() if not isinstance(trait.given, bool)
+        ]
+        found = [said for text in texts if (said := _mentions(subject, text)) is not None]
+        for name, flag in attributes.items():
+            if isinstance(flag, bool) and (said := _mentions(subject, spoken(name))) is not None:
+                found.append(said == flag)
+    if found:
+        kept = all(found) if limit.stance is Stance.REQUIRED else not any(found)
+        if not kept:
+            return Risk.BROKEN
+    confirmed = statements.cleared.get((subject, folded(option.description)))
+    if confirmed is not None:
+        return Risk.CLEAR if confirmed else Risk.BROKEN
+    if found:
+        return Risk.CLEAR
+    # "Nuts" are in "walnut cake", though not in "doughnut": likely, but for the person to say.
+    words = stems(option.description)
+    inside = len(subject[-1]) > 2 and any(word.endswith(subject[-1]) for word in words)
+    return (
+        Risk.LIKELY if inside and limit.stance is Stance.HARD_LIMIT and len(subject) == 1 else None
+    )
+
+
+def _mentions(subject: tuple[str, ...], text: str) -> bool | None:
+    """True if the text has the subject, False if it denies it ("nut-free"), else None."""
+    words = ("", *stems(text), "")
+    said = [
+        words[at - 1] not in NEGATORS_BEFORE and words[at + len(subject)] not in NEGATORS_AFTER
+        for at in range(1, len(words) - len(subject))
+        if words[at : at + len(subject)] == subject
+    ]
+    return any(said) if said else None

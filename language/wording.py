@@ -1,0 +1,46 @@
+"""The words of the agent's questions."""
+
+from collections.abc import Sequence
+
+from penchant.beliefs.asking import Inquiry
+from penchant.beliefs.options import Option, spoken
+from penchant.beliefs.statements import Said
+from penchant.beliefs.turns import Asked, Question
+
+
+def either(names: Sequence[str]) -> str:
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} or {names[-1]}"
+
+
+def ask(question_id: str, inquiry: Inquiry) -> Asked:
+    traits = list(inquiry.traits.values())
+    attribute, names = traits[0].attribute, either([trait.words for trait in traits])
+    sort = next(iter(inquiry.traits)).slot.sort
+    if attribute is None:
+        text = f"Which would you like: {names}?" if len(traits) > 1 else f"Would you like {names}?"
+    elif len(traits) == 1:
+        text = f"For {spoken(attribute)}, is {names} all right?"
+    elif sort == "direction" or isinstance(traits[0].given, bool):
+        text = f"Which do you prefer: {names}?"
+    else:
+        text = f"Which {spoken(attribute)} do you prefer: {names}? Tell me if any is out."
+    question = Question(
+        id=question_id,
+        text=f"So that I get it right next time: {text[0].lower()}{text[1:]}"
+        if inquiry.for_later
+        else text,
+        attribute=attribute,
+        choices=tuple(trait.given for trait in traits),
+    )
+    option_ids = tuple(option.id for option in inquiry.options)
+    return Asked(question=question, listed=tuple(inquiry.traits), option_ids=option_ids)
+
+
+def confirm(question_id: str, option: Option, limit: Said) -> Asked:
+    text = f'You told me: "{limit.claim.quote}" Is {option.label} all right for you?'
+    return Asked(
+        question=Question(id=question_id, text=text, attribute=None, choices=(option.label,)),
+        listed=(option.identity,),
+        option_ids=(option.id,),
+        confirms=limit.claim.subject,
+    )

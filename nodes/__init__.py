@@ -1,0 +1,1 @@
+"""The six steps of the loop, a file each, and what they share."""

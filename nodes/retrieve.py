@@ -1,0 +1,109 @@
+"""Gather the beliefs that bear on a request."""
+
+from collections import ChainMap
+from dataclasses import replace
+
+from penchant.beliefs.evidence import Claim, Evidence, Occasion
+from penchant.beliefs.outlook import Outlook, look
+from penchant.beliefs.statements import Said
+from penchant.beliefs.turns import TurnRecord
+from penchant.beliefs.words import occurrences
+from penchant.language.grounding import ground, wish
+from penchant.language.linking import Linker
+from penchant.nodes.state import Services, State
+from penchant.nodes.update_drift import store
+from penchant.stores.people import Person, texts_of
+
+SURE_IN_PASSING = 0.8
+"""How sure a taste must be to be kept when it is mentioned in a request."""
+KIND_MARGIN = 0.12
+
+
+async def retrieve(state: State, services: Services) -> State:
+    user, record = state["user"], state["record"]
+    person = await services.people.load(user)
+    asked_for, tastes = await read_request(record, services)
+    if not record.asked:
+        if tastes:
+            await store(user, person, tastes, services)
+        named = asked_for.wanted is not None
+        occasion = await _of_the_kind_asked_for(record.occasion, services, keep_all=named)
+        record = replace(record, occasion=replace(occasion, aside=asked_for.one_off or named))
+    answers = [person.memory.evidence.get(asked.question.id) for asked in record.asked]
+    wishes = [asked_for, *filter(None, answers)]
+    outlook = await outlook_for(person, record.occasion, wishes, services)
+    return {
+        "record": record,
+        "person": person,
+        "outlook": outlook,
+        "allowed": record.occasion.options,
+    }
+
+
+async def read_request(record: TurnRecord, services: Services) -> tuple[Evidence, Evidence | None]:
+    """What the request asks for this time, and any lasting taste that it mentions."""
+    occasion = record.occasion
+    reading = wish(occasion.request, occasion) or await services.reader.read(occasion.request)
+    blank = Evidence(
+        id=f"{record.id}/request", at=record.at, source="request", text=occasion.request
+    )
+
+    def lasts(claim: Claim) -> bool:
+        sure = claim.sure >= SURE_IN_PASSING or claim.stance.firm
+        return claim.lasting and sure and not claim.stance.bound
+
+    passing = replace(
+        reading,
+        agrees=None,
+        wants_none=False,
+        claims=tuple(c for c in reading.claims if not lasts(c)),
+    )
+    asked_for = await ground(
+        replace(blank, occasion=occasion), passing, None, services.reader, services.embedder
+    )
+    lasting = tuple(filter(lasts, reading.claims))
+    tastes = replace(blank, claims=lasting, change=reading.change, turn_id=record.id)
+    return replace(asked_for, accepted=None), tastes if lasting else None
+
+
+async def outlook_for(
+    person: Person, occasion: Occasion, wishes: list[Evidence], services: Services
+) -> Outlook:
+    statements = person.memory.statements
+    standing = [
+        agreeing[-1]
+        for book in (statements.tastes, statements.limits)
+        for agreeing in book.values()
+    ]
+    said = [one for one in standing if one.claim.value in occasion.traits]
+    said += [Said(c, w) for w in wishes for c in w.claims if c.value and c.stance.bound]
+    loose = [one for one in standing if one.claim.value is None]
+    if loose:
+        linker = Linker(occasion.traits, services.reader, services.embedder)
+        linked = await linker.link([one.claim for one in loose], person.vectors)
+        said += [
+            Said(c, one.evidence) for one, found in zip(loose, linked, strict=True) for c in found
+        ]
+    needed = (
+        set(texts_of(occasion)) if person.memory.scopes else {occasion.wording} if said else set()
+    )
+    vectors = ChainMap(
+        await services.embedder.embed(needed - person.vectors.keys()), person.vectors
+    )
+    return look(person.memory, occasion, vectors, services.clock(), said, wishes)
+
+
+async def _of_the_kind_asked_for(
+    occasion: Occasion, services: Services, *, keep_all: bool
+) -> Occasion:
+    """Narrow a mixed catalogue to the kinds that the request names or is clearly about."""
+    kinds = {option.kind for option in occasion.options if option.kind}
+    if len(kinds) < 2 or keep_all:
+        return occasion
+    wanted = {kind for kind in kinds if occurrences(kind, occasion.request)}
+    if not wanted:
+        vectors = await services.embedder.embed([occasion.request, *kinds])
+        alike = {kind: float(vectors[kind] @ vectors[occasion.request]) for kind in kinds}
+        wanted = {kind for kind in kinds if alike[kind] > max(alike.values()) - KIND_MARGIN}
+    options = tuple(o for o in occasion.options if o.kind is None or o.kind in wanted)
+    return replace(occasion, options=options)

@@ -1,0 +1,106 @@
+"""Read an answer, feedback or a statement into evidence, and report what it changed."""
+
+from collections import ChainMap
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from penchant.beliefs.evidence import Evidence
+from penchant.beliefs.preferences import Learned, absorb
+from penchant.beliefs.turns import Asked, TurnRecord
+from penchant.language.grounding import ground, wish
+from penchant.nodes.state import Services, State
+from penchant.stores.people import Person, texts_of
+
+OPTIONS_KEPT = 12
+"""Evidence keeps the options that it is about, and others up to this many."""
+
+
+async def update_drift(state: State, services: Services) -> State:
+    user = state["user"]
+    if "answer" not in state:
+        return {"learned": await learn(user, state["event"], None, services)}
+    record = await services.ledger.turn(user, state["turn_id"])
+    assert record is not None
+    event = answer_event(record, state["answer"], services.clock())
+    return {"learned": await learn(user, event, record.asked[-1], services), "record": record}
+
+
+def answer_event(record: TurnRecord, text: str, now: float) -> Evidence:
+    asked = record.asked[-1]
+    return Evidence(
+        id=asked.question.id,
+        at=now,
+        source="answer",
+        text=text,
+        turn_id=record.id,
+        occasion=record.occasion,
+        offered=asked.option_ids[0] if asked.confirms else None,
+    )
+
+
+async def learn(user: str, event: Evidence, asked: Asked | None, services: Services) -> Learned:
+    person = await services.people.load(user)
+    if event.id in person.memory.evidence:
+        return _nothing(event, "This event was already recorded.")
+    if event.text is None or event.source in ("setting", "edit"):
+        return await store(user, person, event, services)
+    if event.occasion:
+        return await store(user, person, await understand(event, asked, services), services)
+
+    reading = await services.reader.read(event.text)
+    lasting = tuple(claim for claim in reading.claims if claim.lasting)
+    if lasting:
+        return await store(
+            user, person, replace(event, claims=lasting, change=reading.change), services
+        )
+    if reading.one_off and reading.claims:
+        return await store(user, person, replace(event, one_off=True), services)
+    if reading.unreadable:
+        return _nothing(event, "The local reader knows only English, so nothing was stored.")
+    if reading.request or reading.claims:
+        return _nothing(event, "It asks for something now, and states no lasting taste.")
+    return _nothing(event, "It states no taste of this person's.")
+
+
+async def understand(event: Evidence, asked: Asked | None, services: Services) -> Evidence:
+    """Read words that were said within a turn."""
+    assert event.occasion is not None and event.text is not None
+    reading = wish(event.text, event.occasion, asked) or await services.reader.read(event.text)
+    return await ground(event, reading, asked, services.reader, services.embedder)
+
+
+async def store(user: str, person: Person, evidence: Evidence, services: Services) -> Learned:
+    # A clock that steps back must not reorder what a person said.
+    evidence = _trimmed(replace(evidence, at=max(evidence.at, person.memory.latest + 1e-6)))
+    needed = set(texts_of(evidence.occasion, evidence))
+    vectors = ChainMap(
+        await services.embedder.embed(needed - person.vectors.keys()), person.vectors
+    )
+    await services.ledger.add(user, [evidence])
+    learned = absorb(person.memory, evidence, vectors)
+    await services.people.load(user)
+    return learned
+
+
+def _trimmed(evidence: Evidence) -> Evidence:
+    occasion = evidence.occasion
+    if occasion is None or len(occasion.options) <= OPTIONS_KEPT:
+        return evidence
+    named = {*evidence.listed, *(claim.value for claim in evidence.claims)}
+    by_relevance = sorted(
+        occasion.options,
+        key=lambda o: (
+            o.id in (evidence.offered, evidence.wanted),
+            o.identity in named,
+            len(named & o.values),
+        ),
+        reverse=True,
+    )
+    kept = set(by_relevance[:OPTIONS_KEPT])
+    options = tuple(option for option in occasion.options if option in kept)
+    return replace(evidence, occasion=replace(occasion, options=options))
+
+
+def _nothing(event: Evidence, reason: str) -> Learned:
+    at = datetime.fromtimestamp(event.at, UTC)
+    return Learned(quote=event.quote, at=at, source=event.source, reason=reason)

@@ -1,0 +1,1 @@
+"""Simulated people and benchmarks. They use the public API, as any app would."""

@@ -1,0 +1,1 @@
+"""The ledger, checkpoints and the vector index."""

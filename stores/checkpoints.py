@@ -1,0 +1,41 @@
+"""Paused turns, in SQLite."""
+
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import CheckpointTuple
+from langgraph.checkpoint.sqlite import SqliteSaver
+
+from penchant.stores.database import connect, scrub, threaded
+
+
+class Checkpoints(SqliteSaver):
+    """LangGraph's saver, run in threads. Its async twin is tied to one event loop; this is not."""
+
+    def __init__(self, home: Path) -> None:
+        super().__init__(connect(home / "checkpoints.sqlite3"))
+        # Enough to outlive a killed process. After a power cut, the question has expired.
+        self.conn.execute("PRAGMA synchronous = NORMAL")
+        self.setup()
+
+    aget_tuple = threaded(SqliteSaver.get_tuple)  # type: ignore[assignment]
+    aput = threaded(SqliteSaver.put)  # type: ignore[assignment]
+    aput_writes = threaded(SqliteSaver.put_writes)  # type: ignore[assignment]
+    adelete_thread = threaded(SqliteSaver.delete_thread)  # type: ignore[assignment]
+
+    async def alist(
+        self, config: RunnableConfig | None, **filters: Any
+    ) -> AsyncIterator[CheckpointTuple]:
+        for saved in await threaded(lambda: [*self.list(config, **filters)])():
+            yield saved
+
+    @threaded
+    def scrub(self) -> None:
+        with self.lock:
+            scrub(self.conn)
+
+    def close(self) -> None:
+        with self.lock:
+            self.conn.close()

@@ -1,0 +1,56 @@
+"""SQLite as both the ledger and the checkpoints use it: shared by processes, off the loop."""
+
+import sqlite3
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from functools import partial, wraps
+from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+from anyio import to_thread
+
+from penchant.beliefs.errors import StoreError
+
+WAIT_SECONDS = 60
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+@contextmanager
+def store_errors() -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        raise StoreError(
+            f"Cannot use Penchant's home folder: {error}. Check its path, its permissions "
+            "and the free space."
+        ) from error
+
+
+def threaded(function: Callable[P, R]) -> Callable[P, Awaitable[R]]:
+    """Run blocking storage code in a thread, from any event loop."""
+
+    @wraps(function)
+    async def run(*args: P.args, **kwargs: P.kwargs) -> R:
+        with store_errors():
+            return await to_thread.run_sync(partial(function, *args, **kwargs))
+
+    return run
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=WAIT_SECONDS, check_same_thread=False)
+    connection.executescript("PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON;")
+    return connection
+
+
+def scrub(connection: sqlite3.Connection) -> None:
+    """Leave no deleted byte in the database or its log.
+
+    `secure_delete` alone misses the copies that are left behind when pages split.
+    """
+    connection.execute("VACUUM")
+    (busy, _, _) = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    if busy:
+        raise StoreError("Another program is holding the store open. Close it and forget again.")

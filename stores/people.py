@@ -1,0 +1,79 @@
+"""Each person's memory and vectors, cached in this process and checked against the ledger."""
+
+import threading
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from anyio import to_thread
+from cachetools import LRUCache
+
+from penchant.beliefs.evidence import Evidence, Occasion
+from penchant.beliefs.memory import Memory, labels
+from penchant.beliefs.situations import Vector
+from penchant.language.embedder import Embedder
+from penchant.stores.ledger import Ledger
+from penchant.stores.vectors import VectorIndex
+
+CACHED_EVIDENCE = 30_000
+
+
+@dataclass
+class Person:
+    key: str | None = None
+    version: int = 0
+    memory: Memory = field(default_factory=Memory)
+    vectors: dict[str, Vector] = field(default_factory=dict)
+
+
+def texts_of(occasion: Occasion | None, evidence: Evidence | None = None) -> Iterator[str]:
+    """The texts that beliefs compare by meaning."""
+    if occasion:
+        yield occasion.wording
+        yield from labels(occasion).values()
+    for claim in evidence.claims if evidence else ():
+        if claim.lasting:
+            yield from filter(
+                None, (claim.subject, claim.when, None if claim.value else claim.quote)
+            )
+
+
+class People:
+    def __init__(self, ledger: Ledger, index: VectorIndex, embedder: Embedder) -> None:
+        self._ledger, self._index, self._embedder = ledger, index, embedder
+        self._cache: LRUCache[str, Person] = LRUCache(CACHED_EVIDENCE, getsizeof=_size)
+        self._mutex = threading.Lock()
+
+    async def load(self, user: str) -> Person:
+        with self._mutex:
+            # Taken out, so that a load which fails half way leaves nothing behind.
+            person = self._cache.pop(user, None) or Person()
+        key, version, evidence = await self._ledger.changes(user, person.key, person.version)
+        cold = key != person.key
+        if cold:
+            person = Person(key)
+        if key and evidence:
+            texts = {text for one in evidence for text in texts_of(one.occasion, one)}
+            if cold:
+                person.vectors = await self._index.get(key, texts)
+            await self._embed(person, key, texts)
+            if any(one.id not in person.memory.evidence for one in evidence):
+                await to_thread.run_sync(person.memory.extend, evidence)
+        person.version = version
+        with self._mutex:
+            self._cache[user] = person
+        return person
+
+    async def drop(self, user: str, key: str | None) -> None:
+        with self._mutex:
+            self._cache.pop(user, None)
+        if key:
+            await self._index.delete(key)
+
+    async def _embed(self, person: Person, key: str, texts: Iterable[str]) -> None:
+        if missing := await self._embedder.embed(set(texts) - person.vectors.keys()):
+            person.vectors |= missing
+            await self._index.put(key, missing)
+
+
+def _size(person: Person) -> int:
+    return min(10 + len(person.memory.evidence), CACHED_EVIDENCE)

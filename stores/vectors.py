@@ -1,0 +1,146 @@
+"""Embeddings kept in Chroma, so that a person's evidence is not embedded again at each start.
+
+It holds vectors under opaque ids, never text. The ledger is the truth: whatever is missing here
+is computed again, so a damaged index is simply thrown away.
+"""
+
+import hashlib
+import json
+import logging
+import shutil
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from penchant.beliefs.situations import Vector
+from penchant.stores.database import threaded
+from penchant.stores.ledger import Ledger
+
+BATCH = 500
+
+log = logging.getLogger("penchant")
+
+
+class VectorIndex:
+    """Two processes would corrupt one folder, so only the holder of its lock uses it."""
+
+    def __init__(self, home: Path, ledger: Ledger, fingerprint: Callable[[], str]) -> None:
+        self._folder, self._ledger, self._fingerprint = home / "vectors", ledger, fingerprint
+        self._owner = FileLock(home / "locks" / "vectors", thread_local=False)
+        self._mutex = threading.Lock()
+        self._client: Any = None
+        self._collection: Any = None
+        self._pending: dict[str, tuple[str, Vector]] = {}
+
+    @threaded
+    def get(self, person: str, texts: Iterable[str]) -> dict[str, Vector]:
+        by_id = {_id(person, text): text for text in texts}
+        with self._usable() as usable:
+            if usable and self._folder.exists():
+                found = self._open().get(where={"person": person}, include=["embeddings"])
+                pairs = zip(found["ids"], np.asarray(found["embeddings"], np.float32), strict=True)
+                return {by_id[one]: vector for one, vector in pairs if one in by_id}
+        return {}
+
+    @threaded
+    def put(self, person: str, vectors: Mapping[str, Vector]) -> None:
+        """Writes go in batches, as one costs as much as a whole turn."""
+        with self._usable() as usable:
+            if usable:
+                self._pending |= {_id(person, text): (person, v) for text, v in vectors.items()}
+                if len(self._pending) >= BATCH:
+                    self._flush()
+
+    @threaded
+    def delete(self, person: str) -> None:
+        with self._usable() as usable:
+            self._pending = {one: row for one, row in self._pending.items() if row[0] != person}
+            if usable and self._folder.exists():
+                self._open().delete(where={"person": person})
+
+    def close(self) -> None:
+        with self._usable() as usable:
+            if usable:
+                if (
+                    self._folder.exists()
+                    and self._stamp().get("erasures") != self._ledger.erasures()
+                ):
+                    self._take_survivors()
+                self._flush()
+        with self._mutex:
+            self._disconnect()
+            self._owner.release(force=True)
+
+    @contextmanager
+    def _usable(self) -> Iterator[bool]:
+        with self._mutex:
+            try:
+                self._owner.is_locked or self._owner.acquire(blocking=False)
+            except Timeout:
+                yield False
+                return
+            try:
+                yield True
+            except Exception as error:
+                log.warning("The vector index failed and will be rebuilt: %s", error)
+                self._discard()
+
+    def _open(self) -> Any:
+        if self._collection is None:
+            import chromadb
+
+            if self._stamp().get("model") != self._fingerprint():
+                self._discard()
+                self._folder.mkdir()
+                stamp = {"model": self._fingerprint(), "erasures": self._ledger.erasures()}
+                (self._folder / "stamp.json").write_text(json.dumps(stamp))
+            settings = chromadb.Settings(anonymized_telemetry=False)
+            self._client = chromadb.PersistentClient(self._folder, settings)
+            self._collection = self._client.get_or_create_collection(
+                "preferences", embedding_function=None
+            )
+        return self._collection
+
+    def _stamp(self) -> dict[str, Any]:
+        stamp = self._folder / "stamp.json"
+        return dict(json.loads(stamp.read_bytes())) if stamp.exists() else {}
+
+    def _flush(self) -> None:
+        if not self._pending:
+            return
+        # Opened first: an erasure after this point shows in the stamp, one before it in `living`.
+        collection, living = self._open(), self._ledger.keys()
+        rows = [(one, *row) for one, row in self._pending.items() if row[0] in living]
+        self._pending = {}
+        for start in range(0, len(rows), BATCH):
+            ids, people, vectors = zip(*rows[start : start + BATCH], strict=True)
+            collection.upsert(list(ids), list(vectors), [{"person": person} for person in people])
+
+    def _take_survivors(self) -> None:
+        """Chroma keeps deleted vectors in its files; only a new folder is free of them."""
+        collection = self._open()
+        for start in range(0, collection.count(), BATCH):
+            page = collection.get(include=["embeddings", "metadatas"], offset=start, limit=BATCH)
+            for one, about, vector in zip(
+                page["ids"], page["metadatas"], page["embeddings"], strict=True
+            ):
+                self._pending[one] = about["person"], vector
+        self._discard()
+
+    def _discard(self) -> None:
+        self._disconnect()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _disconnect(self) -> None:
+        if self._client is not None:
+            self._client.close()
+        self._client = self._collection = None
+
+
+def _id(person: str, text: str) -> str:
+    return hashlib.sha256(f"{person}:{text}".encode()).hexdigest()[:32]

@@ -1,0 +1,108 @@
+"""The reader's network: DeBERTa-v3 (He et al., 2021) with low-rank updates and three heads.
+
+The encoder is spelled out because the stock one projects all 512 relative positions in every
+layer, which costs several times more than reading a short sentence does.
+"""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from penchant.language.labels import FLAGS, MAX_TOKENS, TAGS, VERDICTS
+
+WIDTH, HEADS, LAYERS, RANK = 384, 6, 12, 12
+CENTRE = 256
+"""The row of the base model's position table that stands for a distance of zero."""
+
+
+class Adapted(nn.Module):
+    """A frozen linear layer plus a trainable low-rank update."""
+
+    def __init__(self, base: dict[str, Tensor], name: str) -> None:
+        super().__init__()
+        self.name = name
+        self.weight = nn.Parameter(base[f"{name}.weight"].T.contiguous(), requires_grad=False)
+        self.bias = nn.Parameter(base[f"{name}.bias"].clone())
+        inputs, outputs = self.weight.shape
+        self.down = nn.Parameter(torch.randn(inputs, RANK) / math.sqrt(inputs))
+        self.up = nn.Parameter(torch.zeros(RANK, outputs))
+        self.merged = False
+
+    def forward(self, x: Tensor) -> Tensor:
+        y = x @ self.weight + self.bias
+        return y if self.merged else y + x @ self.down @ self.up
+
+
+def _norm(base: dict[str, Tensor], name: str) -> nn.LayerNorm:
+    norm = nn.LayerNorm(WIDTH, eps=1e-7)
+    norm.load_state_dict({part: base[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias")})
+    return norm
+
+
+class Layer(nn.Module):
+    def __init__(self, base: dict[str, Tensor], name: str) -> None:
+        super().__init__()
+        self.query = Adapted(base, f"{name}.attention.self.query_proj")
+        self.key = Adapted(base, f"{name}.attention.self.key_proj")
+        self.value = Adapted(base, f"{name}.attention.self.value_proj")
+        self.mix = Adapted(base, f"{name}.attention.output.dense")
+        self.mix_norm = _norm(base, f"{name}.attention.output")
+        self.widen = Adapted(base, f"{name}.intermediate.dense")
+        self.narrow = Adapted(base, f"{name}.output.dense")
+        self.narrow_norm = _norm(base, f"{name}.output")
+
+    def forward(self, x: Tensor, padding: Tensor, positions: Tensor, distance: Tensor) -> Tensor:
+        def split(y: Tensor) -> Tensor:
+            return y.reshape(y.shape[0], -1, HEADS, WIDTH // HEADS).transpose(1, 2)
+
+        query, key, value = split(self.query(x)), split(self.key(x)), split(self.value(x))
+        scores = query @ key.transpose(2, 3)
+        index = distance.expand_as(scores)
+        to_position = query @ split(self.key(positions)).transpose(2, 3)
+        from_position = split(self.query(positions)) @ key.transpose(2, 3)
+        scores = scores + to_position.gather(3, index) + from_position.gather(2, index)
+        attention = (scores / math.sqrt(3 * WIDTH // HEADS) + padding).softmax(-1)
+        mixed = self.mix((attention @ value).transpose(1, 2).flatten(2))
+        x = self.mix_norm(x + functional.dropout(mixed, 0.1, self.training))
+        fed = self.narrow(functional.gelu(self.widen(x)))
+        out: Tensor = self.narrow_norm(x + functional.dropout(fed, 0.1, self.training))
+        return out
+
+
+class Network(nn.Module):
+    """Token embeddings in; logits for tags, span starts, flags and verdicts out."""
+
+    def __init__(self, base: dict[str, Tensor]) -> None:
+        super().__init__()
+        self.input_norm = _norm(base, "deberta.embeddings")
+        table = _norm(base, "deberta.encoder")(base["deberta.encoder.rel_embeddings.weight"])
+        near = table[CENTRE - MAX_TOKENS : CENTRE + MAX_TOKENS].detach()
+        self.positions = nn.Parameter(near.clone(), requires_grad=False)
+        self.layers = nn.ModuleList(
+            Layer(base, f"deberta.encoder.layer.{index}") for index in range(LAYERS)
+        )
+        self.pool = Adapted(base, "pooler.dense")
+        self.tags = nn.Linear(WIDTH, len(TAGS))
+        self.starts = nn.Linear(WIDTH, 1)
+        self.flags = nn.Linear(WIDTH, len(FLAGS))
+        self.verdicts = nn.Linear(WIDTH, len(VERDICTS))
+        # Each verdict starts as the nearest of contradiction (0), entailment (1) and neutral (2).
+        nearest = [{"none": 2, "maybe": 2, "dislike": 0}.get(verdict, 1) for verdict in VERDICTS]
+        self.verdicts.load_state_dict(
+            {part: base[f"classifier.{part}"][nearest] for part in ("weight", "bias")}
+        )
+
+    def forward(self, embedded: Tensor, mask: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        length = embedded.shape[1]
+        steps = torch.arange(length)
+        distance = steps[:, None] - steps[None, :] + length
+        positions = self.positions[None, MAX_TOKENS - length : MAX_TOKENS + length]
+        padding = (mask[:, None, None, :] - 1) * 1e4
+        x = self.input_norm(embedded)
+        for layer in self.layers:
+            x = layer(x, padding, positions, distance)
+        mean = (x * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+        pooled = functional.gelu(self.pool(x[:, 0]))
+        return self.tags(x), self.starts(x)[..., 0], self.flags(mean), self.verdicts(pooled)

@@ -1,0 +1,126 @@
+"""Train the local reader on a CPU: `python -m training.train`."""
+
+import argparse
+import random
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
+from tokenizers import Encoding, Tokenizer
+from torch import Tensor
+from torch.nn import functional
+
+from penchant.language import labels
+from training.corpus import Corpus, Example, read_lines
+from training.export import export
+from training.network import Network
+
+BATCH = 32
+IGNORED = -100
+Row = tuple[Encoding, Example | str]
+"""A text with its example, or a text-and-option pair with its verdict."""
+
+
+def draw_batches(corpus: Corpus, lines: list[str], tokenizer: Tokenizer) -> list[list[Row]]:
+    """One pass over the lines, in batches of like length and one kind of row."""
+    clauses = [line for line in lines if line.startswith("|") and line.count("|") == 1]
+    texts: list[Row] = []
+    pairs: list[Row] = []
+    for line in lines:
+        example = corpus.draw(line, clauses)
+        texts.append((tokenizer.encode(example.text), example))
+        share = 0.7 if line.count("|") == 2 else 0.2 if example.spans else 0.0
+        pairs += [
+            (tokenizer.encode(example.text, labels.hypothesis(option)), verdict)
+            for option, verdict in example.verdicts
+            if corpus.random.random() < share
+        ]
+    batches = [*_batched(texts, corpus.random), *_batched(pairs, corpus.random)]
+    corpus.random.shuffle(batches)
+    return batches
+
+
+def _batched(rows: list[Row], rng: random.Random) -> Iterator[list[Row]]:
+    rows = sorted(rows, key=lambda row: len(row[0]) + rng.uniform(0, 6))
+    return (rows[start : start + BATCH] for start in range(0, len(rows), BATCH))
+
+
+def loss_of(network: Network, words: Tensor, batch: list[Row]) -> Tensor:
+    length = max(len(encoding) for encoding, _ in batch)
+    ids = torch.tensor([e.ids + [0] * (length - len(e)) for e, _ in batch])
+    with torch.autocast("cpu", torch.bfloat16):
+        outputs = network(words[ids], (ids != 0).float())
+    tags, starts, flags, verdicts = (output.float() for output in outputs)
+    if isinstance(batch[0][1], str):
+        wanted = torch.tensor([labels.VERDICTS.index(str(verdict)) for _, verdict in batch])
+        return functional.cross_entropy(verdicts, wanted, label_smoothing=0.03)
+
+    wanted_tags = torch.full(ids.shape, IGNORED)
+    wanted_starts, wanted_flags = torch.zeros(ids.shape), torch.zeros(flags.shape)
+    for row, (encoding, example) in enumerate(batch):
+        assert isinstance(example, Example)
+        wanted_tags[row, 1 : len(encoding) - 1] = 0
+        for start, end, tag in example.spans:
+            inside = [i for i, (a, b) in enumerate(encoding.offsets) if a < end and b > start]
+            wanted_tags[row, inside] = labels.TAGS.index(tag)
+            wanted_starts[row, inside[:1]] = 1
+        for flag in example.flags | ({"taste"} if example.holds_taste else set()):
+            wanted_flags[row, labels.FLAGS.index(flag)] = 1
+    in_span = (wanted_tags > 0).float()
+    per_token = functional.cross_entropy(
+        tags.transpose(1, 2), wanted_tags, reduction="none", label_smoothing=0.01
+    )
+    start_loss = functional.binary_cross_entropy_with_logits(
+        starts, wanted_starts, weight=in_span, reduction="sum"
+    )
+    flag_loss = functional.binary_cross_entropy_with_logits(flags, wanted_flags)
+    return ((per_token * (1 + in_span)).sum() + start_loss) / (6 * len(batch)) + 5 * flag_loss
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--passes", type=int, default=14)
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--out", type=Path, default=Path("language/weights"))
+    arguments = parser.parse_args()
+    torch.manual_seed(0)
+    torch.set_num_threads(arguments.threads)
+
+    def download(name: str) -> str:
+        return str(hf_hub_download(labels.BASE_MODEL, name, revision=labels.BASE_REVISION))
+
+    base = load_file(download("model.safetensors"))
+    words = base["deberta.embeddings.word_embeddings.weight"]
+    tokenizer = Tokenizer.from_file(download("tokenizer.json"))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(labels.MAX_TOKENS)
+    corpus, lines = Corpus(seed=0), read_lines()
+    passes = [draw_batches(corpus, lines, tokenizer) for _ in range(arguments.passes)]
+
+    network = Network(base)
+    trainable = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    optimiser = torch.optim.AdamW(trainable, weight_decay=0.0, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, 1.5e-3, total_steps=sum(map(len, passes)), pct_start=0.08, cycle_momentum=False
+    )
+    started = time.monotonic()
+    for number, batches in enumerate(passes, 1):
+        total = 0.0
+        for batch in batches:
+            loss = loss_of(network, words, batch)
+            optimiser.zero_grad()
+            torch.autograd.backward(loss)
+            torch.nn.utils.clip_grad_norm_(trainable, 1.0)
+            optimiser.step()
+            schedule.step()
+            total += loss.item()
+        seconds = time.monotonic() - started
+        print(f"pass {number}: loss {total / len(batches):.3f} at {seconds:.0f} s", flush=True)
+    export(network, arguments.out)
+
+
+if __name__ == "__main__":
+    main()
