@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+from dataclasses import asdict
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
@@ -53,7 +54,11 @@ class Runner:
             return view(record, memory)
         if await self.expired(record):
             raise ExpiredError("This question has expired. Make the request again.")
-        return await self._run_checkpointed(Command(resume=text), record.id)
+        if (await self.graph.aget_state(_thread(turn_id))).next != ("clarify",):
+            # An earlier answer failed half way, such as on a model's download: pause again.
+            paused = State(question=asdict(record.asked[-1].question))
+            await self.graph.aupdate_state(_thread(turn_id), paused, as_node="detect_ambiguity")
+        return await self._run_checkpointed(Command(resume=text), turn_id)
 
     async def learn(self, user: str, event: Evidence) -> Learned:
         result = await _isolated(self._straight.ainvoke(State(user=user, event=event)))

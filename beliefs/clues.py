@@ -35,7 +35,8 @@ class Lesson:
 
     @property
     def values(self) -> set[Value]:
-        return {value for clue in self.clues for value, _ in clue.pattern} | self.in_view
+        named = {value for clue in self.clues for value, _ in clue.pattern}
+        return named | {value for value, _ in self.openings} | self.in_view
 
 
 def turn_lesson(evidence: Evidence, noise: float) -> Lesson:

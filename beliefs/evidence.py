@@ -52,6 +52,8 @@ class Claim:
     """The situation it is confined to, in the person's words."""
     lasting: bool = True
     """False for a wish about this request, such as "the tea, please"."""
+    by_choice: bool = False
+    """A limit that is a "never" and not an allergy: speaking for the thing is enough to lift it."""
     number: float | None = None
 
 

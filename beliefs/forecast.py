@@ -63,14 +63,14 @@ def forecast(outlook: Outlook, options: Sequence[Option], *, allow_none: bool) -
     values = sorted({*values, *(Value(value.slot, NO_FAVOURITE) for value in plain)})
     states = dict(zip(values, _sample(outlook, values, generator), strict=True))
 
+    bounds_hold = generator.random(WORLDS)
     worth = np.zeros((len(options) + allow_none, WORLDS))
     for index, option in enumerate(options):
         for value in option.traits.keys() & states.keys():
             worth[index] += np.where(states[value] < 0, -RULED_OUT, states[value])
         for end in positions.keys() & states.keys():
             worth[index] += (states[end] > 0) * positions[end][index]
-        if doubt := _out_of_bounds(outlook, option):
-            worth[index] -= RULED_OUT * (np.arange(WORLDS) * 0.618 % 1 < doubt)
+        worth[index] -= RULED_OUT * (bounds_hold < _out_of_bounds(outlook, option))
         if option.identity in plain:
             # Unless they don't care, people rank even the things that are not their favourite.
             cares = states[Value(option.identity.slot, NO_FAVOURITE)] == 0

@@ -91,7 +91,7 @@ class Option:
         traits = {}
         for attribute, given in self.attributes.items():
             name = folded(attribute)
-            for one in given if isinstance(given, list) else [given]:
+            for one in [given] if isinstance(given, Scalar | None) else given:
                 if one is None or not str(one).strip():
                     continue
                 if isinstance(given, list):

@@ -30,7 +30,7 @@ class Outlook:
     wishes: tuple[Evidence, ...]
 
     def chances(self, slot: Slot) -> dict[str, tuple[float, float]]:
-        """For each name in the slot: the chance that it is the favourite, and that it is disliked."""
+        """For each name in the slot: the chance that it is the favourite, and of dislike."""
         chances: dict[str, tuple[float, float]] = {}
         for weight, picture in self.pictures:
             for name, (top, dislike) in (

@@ -1,10 +1,12 @@
 """Which of the things that a person said still stand."""
 
-from collections.abc import Iterable
+from collections import defaultdict
 from typing import NamedTuple
 
 from penchant.beliefs.evidence import Claim, Evidence, Stance
 from penchant.beliefs.words import folded, stems
+
+SURE_TO_RELENT = 0.9
 
 
 class Said(NamedTuple):
@@ -12,66 +14,69 @@ class Said(NamedTuple):
     evidence: Evidence
 
 
-Topic = tuple[tuple[str, ...], str, str, tuple[str, ...]]
+class Topic(NamedTuple):
+    """What a claim is about and where it applies. An empty field means "any"."""
+
+    subject: tuple[str, ...]
+    kind: str
+    attribute: str
+    when: str
+    in_view: bool
+
+    def covers(self, other: "Topic") -> bool:
+        fields = zip(self[:4], other[:4], strict=True)
+        return all(not mine or mine == theirs for mine, theirs in fields)
 
 
 def topic(claim: Claim) -> Topic:
-    """What a claim is about and where it applies. A later claim on a topic replaces the earlier."""
-    subject = (claim.stance.value,) if claim.stance.bound else stems(claim.subject)
-    return subject, folded(claim.kind or ""), folded(claim.attribute or ""), stems(claim.when or "")
+    slot = claim.value.slot if claim.value else None
+    kind = slot.kind if slot else folded(claim.kind or "")
+    attribute = slot.attribute if slot else folded(claim.attribute or "")
+    subject = stems(claim.subject)
+    if claim.stance.bound:
+        # A new bound on a known number replaces the old one. Otherwise the number may differ.
+        subject = (claim.stance.value, "" if attribute else folded(claim.quote))
+    return Topic(subject, kind, attribute, folded(claim.when or ""), slot is not None)
 
 
 class Statements:
-    """Lasting claims by topic, oldest first. Claims that agree pile up as evidence."""
+    """Lasting claims by topic. Claims that agree pile up; one that disagrees replaces them."""
 
     def __init__(self) -> None:
         self.tastes: dict[Topic, list[Said]] = {}
         self.limits: dict[Topic, list[Said]] = {}
         self.cleared: dict[tuple[tuple[str, ...], str], bool] = {}
         """What the person said of an option, by the subject of a limit and its description."""
+        self._by_subject: dict[tuple[str, ...], set[Topic]] = defaultdict(set)
 
     def add(self, evidence: Evidence) -> None:
-        if evidence.one_off:
-            claims: Iterable[Claim] = (claim for claim in evidence.claims if claim.stance.firm)
-        else:
-            claims = (claim for claim in evidence.claims if claim.lasting)
-        for claim in claims:
-            self._add(Said(claim, evidence))
-        if evidence.confirms and evidence.occasion and evidence.accepted is not None:
-            option = evidence.occasion.option(evidence.offered)
-            assert option is not None
+        for claim in evidence.claims:
+            if claim.lasting and (claim.stance.firm or not evidence.one_off):
+                self._add(Said(claim, evidence))
+        option = evidence.occasion and evidence.occasion.option(evidence.offered)
+        if option and evidence.confirms and evidence.accepted is not None:
             self.cleared[stems(evidence.confirms), folded(option.description)] = evidence.accepted
 
     def _add(self, said: Said) -> None:
         claim, key = said.claim, topic(said.claim)
-        if claim.stance.bound:
-            key = (key[0], key[1], key[2] or folded(claim.quote), key[3])
-        if claim.stance is Stance.LIFTED:
-            self.limits = {k: v for k, v in self.limits.items() if not _covers(key, k)}
+        for other in self._by_subject[key.subject]:
+            if other in self.limits and _lifts(claim, self.limits[other]) and key.covers(other):
+                del self.limits[other]
+            # "I hate coffee" ends "coffee when I'm tired"; "I love it" leaves "none at night".
+            reaches = key.covers(other) and (key.when == other.when or not claim.stance.positive)
+            if reaches and other in self.tastes and not _agree(self.tastes[other][-1].claim, claim):
+                del self.tastes[other]
+        self._by_subject[key.subject].add(key)
         book = self.limits if claim.stance.firm else self.tastes
-        earlier = book.pop(key, [])
-        agreeing = [one for one in earlier if _agree(one.claim, claim)]
-        self.tastes = {k: v for k, v in self.tastes.items() if not _overrules(claim, key, k, v)}
-        book = self.limits if claim.stance.firm else self.tastes
-        book[key] = [*agreeing, said]
+        book[key] = [*(one for one in book.pop(key, []) if _agree(one.claim, claim)), said]
+
+
+def _lifts(claim: Claim, limit: list[Said]) -> bool:
+    if claim.stance is Stance.LIFTED:
+        return True
+    relents = claim.stance in (Stance.FAVOURITE, Stance.LIKED) and claim.sure >= SURE_TO_RELENT
+    return relents and all(said.claim.by_choice for said in limit)
 
 
 def _agree(earlier: Claim, later: Claim) -> bool:
     return earlier.stance.positive == later.stance.positive and earlier.number == later.number
-
-
-def _covers(general: Topic, other: Topic) -> bool:
-    return general[0] == other[0] and all(
-        not any(part) or part == theirs for part, theirs in zip(general[1:], other[1:], strict=True)
-    )
-
-
-def _overrules(claim: Claim, key: Topic, other: Topic, said: list[Said]) -> bool:
-    """A claim about a thing in general also replaces the opposite claim about one kind of it."""
-    return (
-        key[0] == other[0]
-        and key[3] == other[3]
-        and not claim.stance.bound
-        and _covers(key, other)
-        and not _agree(said[-1].claim, claim)
-    )

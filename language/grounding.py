@@ -6,13 +6,15 @@ from dataclasses import replace
 from penchant.beliefs.evidence import Claim, Evidence, Occasion, Stance
 from penchant.beliefs.options import Option, Trait, Value
 from penchant.beliefs.turns import Asked
-from penchant.beliefs.words import folded, stems
+from penchant.beliefs.words import folded
 from penchant.language.embedder import Embedder
 from penchant.language.linking import Linker
 from penchant.language.pointers import position
 from penchant.language.reader import Reader, Reading
 
 EAGERNESS = {Stance.FAVOURITE: 3, Stance.LIKED: 2, Stance.FINE: 1}
+SAME_SORT = 0.15
+"""How like a listed value a new name must be to be taken for a value of the same attribute."""
 
 
 def wish(text: str, occasion: Occasion, asked: Asked | None = None) -> Reading | None:
@@ -99,18 +101,25 @@ async def _linked(
             claim = replace(claim, lasting=False)
         elif place is not None and values:
             claim = replace(claim, subject=traits[values[0]].words)
+        if claim.by_choice and asked and asked.question.attribute:
+            # Invited to say which values are out, people say "never" of a plain dislike.
+            claim = replace(claim, stance=Stance.DISLIKED, by_choice=False)
         if len(values) > 1 and claim.stance is Stance.FAVOURITE:
             claim = replace(claim, stance=Stance.LIKED)
         found = [replace(claim, value=value) for value in values]
         if not found:
             (found,) = await linker.link([claim], {})
             found = [one for one in found if one.sure > 0.6]
-        if not found and (slot := next((s for s in slots if s.sort == "category"), None)):
+        categories = [slot for slot in slots if slot.sort == "category"]
+        if categories and not found and not claim.stance.bound:
             # Asked about an attribute, people name values that are not on offer.
-            if not claim.stance.firm and not claim.stance.bound and len(stems(claim.subject)) < 7:
-                found = [replace(claim, value=Value(slot, folded(claim.subject)))]
+            listed = [traits[value].words for value in pointable]
+            vectors = await embedder.embed([claim.subject, *listed])
+            if max(vectors[claim.subject] @ vectors[words] for words in listed) > SAME_SORT:
+                found = [replace(claim, value=Value(categories[0], folded(claim.subject)))]
         # A limit is about what the person named, whatever it was taken to mean here.
-        linked += found if found and not claim.stance.firm else [claim]
+        general = claim.stance.firm or claim.stance is Stance.LIFTED
+        linked += [claim] if general or not found else found
     return linked
 
 

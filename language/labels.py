@@ -1,6 +1,9 @@
 """The outputs of the reader's network, in order. Training and inference share them."""
 
-STANCES = ("love", "like", "fine", "less", "dislike", "limit", "need", "lift", "max", "min")
+STANCES = (
+    *("love", "like", "fine", "less", "dislike"),
+    *("limit", "never", "need", "lift", "max", "min"),
+)
 """Span tags that hold a lasting preference."""
 
 TAGS = ("outside", *STANCES, "want", "skip", "when")

@@ -27,6 +27,7 @@ MEANINGS = {
     "less": Stance.LESSER,
     "dislike": Stance.DISLIKED,
     "limit": Stance.HARD_LIMIT,
+    "never": Stance.HARD_LIMIT,
     "need": Stance.REQUIRED,
     "lift": Stance.LIFTED,
     "max": Stance.AT_MOST,
@@ -36,7 +37,7 @@ MEANINGS = {
 }
 SIDES = (
     ("love", "like", "fine", "need", "want", "lift"),
-    ("less", "dislike", "limit", "skip"),
+    ("less", "dislike", "limit", "never", "skip"),
     ("max",),
     ("min",),
     ("when",),
@@ -95,7 +96,7 @@ def _read(text: str) -> Reading:
     outputs = network().run([(_plain(passage), None) for passage in passages])
     for passage, output in zip(passages, outputs, strict=True):
         own = dict(zip(FLAGS, output.flags.tolist(), strict=True))
-        if own["foreign"] > 0.5:
+        if own["foreign"] > 0.5 or not _mostly_latin(passage):
             flags["foreign"] = 1.0
             continue
         flags = {name: max(flags[name], own[name]) for name in FLAGS}
@@ -111,6 +112,11 @@ def _read(text: str) -> Reading:
         change=flags["change"] > 0.5,
         unreadable=flags["foreign"] > 0.5,
     )
+
+
+def _mostly_latin(passage: str) -> bool:
+    letters = [character for character in passage if character.isalpha()]
+    return 2 * sum(ord(letter) < 0x250 for letter in letters) >= len(letters)
 
 
 def _passages(text: str) -> Iterator[str]:
@@ -167,6 +173,8 @@ def _tag(chances: Chances) -> tuple[str, float]:
     passing = [tag for tag in side if tag not in STANCES]
     group = max(lasting, passing, key=lambda tags: sum(by_tag[tag] for tag in tags))
     tag = max(group, key=by_tag.__getitem__)
+    if tag == "dislike" and by_tag["limit"] + by_tag["never"] > by_tag[tag]:
+        tag = max("limit", "never", key=by_tag.__getitem__)
     if tag == "lift" and by_tag[tag] < SURE_TO_LIFT:
         tag = "fine"
     return tag, float(np.round(sum(by_tag[tag] for tag in side), 2))
@@ -193,5 +201,6 @@ def _claims(passage: str, spans: list[Span], taste: float) -> Iterator[Claim]:
             sure=sure,
             when=passage[when.start : when.end] if when and tag in STANCES else None,
             lasting=tag in STANCES,
+            by_choice=tag == "never",
             number=float(number.group().replace(",", "")) if number and stance.bound else None,
         )

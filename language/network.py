@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,7 +39,7 @@ class Network:
         self.tokenizer.enable_truncation(labels.MAX_TOKENS)
         # A person's "[SEP]" is text like any other.
         self.tokenizer.encode_special_tokens = True
-        base = safe_open(download("model.safetensors"), "numpy")
+        base: Any = safe_open(download("model.safetensors"), "numpy")
         # Two thirds of the model is this table; reading rows on demand keeps it out of memory.
         self._words = base.get_slice("deberta.embeddings.word_embeddings.weight")
         updates = load_file(WEIGHTS / "reader.safetensors")
@@ -78,8 +78,7 @@ def network() -> Network:
 
 
 def _sigmoid(logits: Chances) -> Chances:
-    chances: Chances = 0.5 + 0.5 * np.tanh(logits / 2)
-    return chances
+    return (0.5 + 0.5 * np.tanh(logits / 2)).astype(np.float32)
 
 
 def _softmax(logits: Chances) -> Chances:

@@ -2,7 +2,7 @@
 
 from penchant.beliefs.words import WORD
 
-ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 PADDING = frozenset({"the", "one", "option", "number", "choice", "item", "no"})
 
 
@@ -19,7 +19,7 @@ def position(subject: str, count: int) -> int | None:
     if count % 2:
         places["middle"] = count // 2
     for index, ordinal in enumerate(ORDINALS):
-        forms = ordinal, str(index + 1), f"{index + 1}{ordinal[-2:]}", "abcdefghij"[index]
+        forms = ordinal, str(index + 1), f"{index + 1}{ordinal[-2:]}", "abcdefghi"[index]
         places |= dict.fromkeys(forms, index)
     place = places.get(words[0])
     return place if place is not None and place < count else None

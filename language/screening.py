@@ -77,20 +77,20 @@ def _on_its_face(limit: Claim, option: Option, statements: Statements) -> Risk |
     """The risk that names, attributes and the person's own word settle, if they do."""
     if limit.kind and option.kind and stems(limit.kind) != stems(option.kind):
         return Risk.CLEAR
-    attributes = {folded(name): given for name, given in option.attributes.items()}
-    given = attributes.get(folded(limit.attribute or ""))
-    subject = stems(limit.subject)
-    if given is not None and given != "":
-        values = given if isinstance(given, list) else [given]
-        found = [any(_mentions(subject, str(value)) for value in values)]
+    subject, traits = stems(limit.subject), option.traits
+    attribute = folded(limit.attribute or "")
+    named = [
+        t.words for value, t in traits.items() if attribute and value.slot.attribute == attribute
+    ]
+    if named:
+        found = [any(_mentions(subject, words) for words in named)]
     else:
-        texts = [
-            trait.words for trait in option.traits.values() if not isinstance(trait.given, bool)
-        ]
-        found = [said for text in texts if (said := _mentions(subject, text)) is not None]
-        for name, flag in attributes.items():
-            if isinstance(flag, bool) and (said := _mentions(subject, spoken(name))) is not None:
-                found.append(said == flag)
+        found = []
+        for trait in traits.values():
+            flag = isinstance(trait.given, bool)
+            said = _mentions(subject, spoken(trait.attribute or "") if flag else trait.words)
+            if said is not None:
+                found.append(said == trait.given if flag else said)
     if found:
         kept = all(found) if limit.stance is Stance.REQUIRED else not any(found)
         if not kept:

@@ -20,10 +20,19 @@ class Checkpoints(SqliteSaver):
         self.conn.execute("PRAGMA synchronous = NORMAL")
         self.setup()
 
-    aget_tuple = threaded(SqliteSaver.get_tuple)  # type: ignore[assignment]
-    aput = threaded(SqliteSaver.put)  # type: ignore[assignment]
-    aput_writes = threaded(SqliteSaver.put_writes)  # type: ignore[assignment]
-    adelete_thread = threaded(SqliteSaver.delete_thread)  # type: ignore[assignment]
+    async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        return await threaded(self.get_tuple)(config)
+
+    async def aput(self, *args: Any, **kwargs: Any) -> RunnableConfig:
+        return await threaded(self.put)(*args, **kwargs)
+
+    async def aput_writes(
+        self, config: RunnableConfig, writes: Any, task_id: str, task_path: str = ""
+    ) -> None:
+        await threaded(self.put_writes)(config, writes, task_id, task_path)
+
+    async def adelete_thread(self, thread_id: str) -> None:
+        await threaded(self.delete_thread)(thread_id)
 
     async def alist(
         self, config: RunnableConfig | None, **filters: Any

@@ -9,6 +9,7 @@ import json
 import logging
 import shutil
 import threading
+import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -93,14 +94,20 @@ class VectorIndex:
     def _open(self) -> Any:
         if self._collection is None:
             import chromadb
+            from chromadb.config import Settings
 
             if self._stamp().get("model") != self._fingerprint():
                 self._discard()
                 self._folder.mkdir()
-                stamp = {"model": self._fingerprint(), "erasures": self._ledger.erasures()}
+                # Chroma remembers a path that once failed, so each index gets a new one.
+                stamp = {
+                    "model": self._fingerprint(),
+                    "erasures": self._ledger.erasures(),
+                    "path": uuid.uuid4().hex,
+                }
                 (self._folder / "stamp.json").write_text(json.dumps(stamp))
-            settings = chromadb.Settings(anonymized_telemetry=False)
-            self._client = chromadb.PersistentClient(self._folder, settings)
+            settings = Settings(anonymized_telemetry=False)
+            self._client = chromadb.PersistentClient(self._folder / self._stamp()["path"], settings)
             self._collection = self._client.get_or_create_collection(
                 "preferences", embedding_function=None
             )

@@ -15,7 +15,7 @@ TAG_VERDICTS = {
     **dict.fromkeys(("love", "need"), "love"),
     **dict.fromkeys(("like", "want"), "like"),
     **dict.fromkeys(("fine", "lift"), "fine"),
-    **dict.fromkeys(("less", "dislike", "limit", "skip"), "dislike"),
+    **dict.fromkeys(("less", "dislike", "limit", "never", "skip"), "dislike"),
 }
 
 

@@ -30,7 +30,8 @@ def export(network: Network, folder: Path) -> None:
         output_names=["tags", "starts", "flags", "verdicts"],
         dynamic_axes={
             **dict.fromkeys(("embedded", "mask", "tags", "starts"), by_token),
-            **dict.fromkeys(("flags", "verdicts"), {0: "batch"}),
+            "flags": {0: "batch"},
+            "verdicts": {0: "batch"},
         },
         do_constant_folding=False,
         opset_version=17,

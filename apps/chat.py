@@ -1,0 +1,44 @@
+"""A conversation in the terminal."""
+
+import uuid
+from collections.abc import Sequence
+
+from penchant import InvalidInputError, Option, Penchant
+from penchant.apps.display import console, lesson, outcome, plain, preferences_table, speak
+
+
+def converse(agent: Penchant, user: str, options: Sequence[Option]) -> None:
+    kinds = ", ".join(dict.fromkeys(option.kind for option in options if option.kind))
+    known = len(agent.preferences(user))
+    hello = f"Welcome back, {user}." if known else f"Hello, {user}."
+    speak("penchant", f"{hello} I can choose among {len(options)} things{kinds and f': {kinds}'}.")
+    console.print("Ask for one, correct me, or tell me what you like. /show, /quit", style="dim")
+    conversation = uuid.uuid4().hex
+    while True:
+        try:
+            text = console.input(plain(f"{'you':>8}  ", "bold green")).strip()
+        except (EOFError, KeyboardInterrupt):
+            console.print()
+            return
+        if text.lower() in ("/quit", "/exit", "quit", "exit"):
+            return
+        if text == "/show":
+            console.print(preferences_table(agent.preferences(user)))
+        elif text:
+            speak("penchant", _reply(agent, user, text, conversation, options))
+
+
+def _reply(
+    agent: Penchant, user: str, text: str, conversation: str, options: Sequence[Option]
+) -> str:
+    try:
+        reply = agent.say(user, text, conversation=conversation, options=options)
+    except InvalidInputError as error:
+        return str(error)
+    if reply.turn:
+        return outcome(reply.turn)
+    if reply.learned:
+        return lesson(reply.learned)
+    if reply.intent == "feedback":
+        return "Noted."
+    return f"{reply.learned.reason if reply.learned is not None else ''} What can I get you?"

@@ -1,0 +1,105 @@
+"""Show things in a terminal. A person's text is never read as markup or control codes."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from penchant import Option, Turn
+
+if TYPE_CHECKING:
+    from penchant import Learned, Preference
+
+console = Console(markup=False, highlight=False, emoji=False)
+messages = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+PHASES = {"1": "1 learn", "2": "2 test", "3": "3 change", "4": "4 test"}
+CONTROL_CODES = dict.fromkeys([*range(10), *range(11, 32), *range(127, 160)], " ")
+
+
+def plain(text: object, style: str = "") -> Text:
+    return Text(str(text).translate(CONTROL_CODES), style)
+
+
+def speak(who: str, text: object, style: str = "cyan") -> None:
+    line = Table.grid(padding=(0, 2))
+    line.add_column(width=8, justify="right", style=f"bold {style}")
+    line.add_row(plain(who), plain(text))
+    console.print(line)
+
+
+def described(option: Option | None) -> str:
+    return option.description if option else "none of these"
+
+
+def outcome(turn: Turn) -> str:
+    if turn.question:
+        return turn.question.text
+    if turn.status == "blocked":
+        lines = ["Nothing here passes your hard limits."]
+    else:
+        lines = [f"I'd go with {turn.choice or 'none of these'} ({turn.confidence:.0%} sure)."]
+    lines += [f"Because: {quote}" for quote in turn.because[:2]]
+    lines += [f"I could not check it against: {quote}" for quote in turn.unchecked]
+    return "\n".join(lines)
+
+
+def lesson(learned: "Learned") -> str:
+    groups = {"Noted": learned.new, "Confirmed": learned.confirmed, "No longer": learned.replaced}
+    lines = [
+        f"{name}: {'; '.join(p.text for p in group)}." for name, group in groups.items() if group
+    ]
+    return "\n".join(lines) or learned.reason or ""
+
+
+def preferences_table(preferences: Iterable["Preference"]) -> Table:
+    table = Table("preference", "for", "sure", "evidence", box=None, header_style="bold")
+    table.add_column("id", no_wrap=True, style="dim")
+    for one in preferences:
+        more = f" (+{len(one.evidence) - 1})" if len(one.evidence) > 1 else ""
+        cells = (
+            one.text,
+            one.scope or one.kind or "",
+            f"{one.confidence:.0%}",
+            one.evidence[-1] + more,
+        )
+        table.add_row(*map(plain, cells), one.id)
+    return table
+
+
+def history_table(history: Iterable["Learned"]) -> Table:
+    table = Table("when", "said or did", "effect", box=None, header_style="bold")
+    for one in history:
+        table.add_row(f"{one.at.astimezone():%Y-%m-%d %H:%M}", plain(one.quote), plain(lesson(one)))
+    return table
+
+
+def scores_table(runs: Mapping[str, Mapping[str, Any]]) -> Table:
+    """Success by phase for each run, and the details of the first."""
+    table = Table("% of tasks", header_style="bold")
+    for title in PHASES.values():
+        table.add_column(title, justify="right")
+
+    def row(name: str, shares: Mapping[str, float], style: str = "") -> None:
+        cells = (f"{100 * shares[phase]:.1f}" if phase in shares else "" for phase in PHASES)
+        table.add_row(name, *cells, style=style)
+
+    for name, scores in runs.items():
+        row(f"success: {name}", scores["success"], "bold")
+    first = next(iter(runs.values()))
+    if "always_nothing" in first:
+        row("success: always buy nothing", first["always_nothing"])
+        table.add_section()
+        row("right when there was a buy", first["success_buy"])
+        row("right when there was none", first["success_no_buy"])
+    table.add_section()
+    for number, shares in enumerate(first["success_by_pass"], 1):
+        row(f"right in pass {number}", shares)
+    for number, shares in enumerate(first["feedback_frequency_by_pass"], 1):
+        row(f"question or correction in pass {number}", shares)
+    if any(first["impossible"].values()):
+        row("answer not on offer (counted wrong)", first["impossible"])
+    table.caption = f"{first['tasks']:,} tasks; calibration error {first['calibration_error']:.3f}"
+    return table

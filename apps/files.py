@@ -1,0 +1,27 @@
+"""Read the files that people hand to the command line."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from penchant import InvalidInputError
+from penchant.beliefs.checks import MAX_FILE_BYTES
+
+
+def read_text(path: Path) -> str:
+    with path.open("rb") as file:
+        content = file.read(MAX_FILE_BYTES + 1)
+    if len(content) > MAX_FILE_BYTES:
+        raise InvalidInputError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB.")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InvalidInputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def read_json(path: Path) -> Any:
+    text = read_text(path)
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InvalidInputError(f"{path} is not valid JSON: {error}") from error

@@ -1,0 +1,59 @@
+"""Run simulations with a progress bar, and the demo."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import anyio
+from rich.progress import Progress
+
+from penchant.apps.display import console, described, messages, scores_table, speak
+from penchant.simulators.generator import generate_people
+from penchant.simulators.pahf_files import read_people
+from penchant.simulators.protocol import Episode, count_tasks, simulate
+from penchant.simulators.scores import score
+from penchant.simulators.settings import Agent, Benchmark, Settings
+
+DEMO_USERS = 3
+SCENES: dict[str, Callable[[Episode], bool]] = {
+    "It knows nothing yet, so it asks": lambda e: e.phase == 1 and bool(e.question),
+    "It gets one wrong, and is corrected": lambda e: e.phase == 1 and not e.correct,
+    "Later it needs no question": lambda e: e.phase == 2 and e.correct and bool(e.choice),
+    "A taste has changed": lambda e: e.phase == 3 and not e.correct and bool(e.choice),
+    "It has followed the change": lambda e: e.phase == 4 and e.correct and bool(e.choice),
+}
+
+
+def run(settings: Settings, data: Path | None = None) -> list[Episode]:
+    people = read_people(data, settings) if data else generate_people(settings)
+    with Progress(console=messages, transient=True) as progress:
+        name = f"{settings.benchmark}, {settings.agent}"
+        bar = progress.add_task(name, total=count_tasks(people, settings))
+        return anyio.run(simulate, people, settings, lambda: progress.advance(bar))
+
+
+def demo() -> None:
+    settings = Settings(benchmark=Benchmark.SHOPPING, users=DEMO_USERS)
+    console.print(f"Penchant meets {DEMO_USERS} simulated shoppers, and hears only what they say.")
+    episodes = run(settings)
+    names = list(dict.fromkeys(episode.person for episode in episodes))
+    for number, (title, fits) in enumerate(SCENES.items()):
+        # The first two scenes are of different people; the change of taste is followed in one.
+        name = names[min(number, len(names) - 1)]
+        if episode := next((e for e in episodes if e.person == name and fits(e)), None):
+            console.rule(title, style="dim")
+            _replay(episode)
+    baseline = run(replace(settings, agent=Agent.NO_MEMORY))
+    console.print()
+    console.print(scores_table({"Penchant": score(episodes), "no memory": score(baseline)}))
+
+
+def _replay(episode: Episode) -> None:
+    speak(episode.person, episode.task.request, "green")
+    speak("on offer", "\n".join(map(described, episode.task.options)), "white")
+    if episode.question:
+        speak("penchant", episode.question)
+        speak(episode.person, episode.answer, "green")
+    speak("penchant", f"{episode.choice or 'None of these'} ({episode.confidence:.0%} sure)")
+    if episode.feedback:
+        speak(episode.person, episode.feedback, "green")

@@ -1,0 +1,116 @@
+"""Read the files of PAHF (arXiv 2602.16173) as they are published."""
+
+import json
+import random
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from penchant import InvalidInputError, Option
+from penchant.simulators.people import Liking, Person, Persona, Resident, Shopper, Task
+from penchant.simulators.settings import Benchmark, Settings
+
+FILES = {
+    Benchmark.SHOPPING: (
+        *(f"phase{number}" for number in (1, 2, 3, 4)),
+        "persona_info",
+        "updated_persona_info",
+    ),
+    Benchmark.EMBODIED: tuple(
+        f"{age}_scenarios_{wording}" for age in ("original", "evolved") for wording in "AB"
+    ),
+}
+
+
+def read_people(data: Path, settings: Settings) -> list[Person]:
+    """`data` is PAHF's repository, its `data` folder, or the folder of one benchmark."""
+    names, benchmark = FILES[settings.benchmark], settings.benchmark.value
+    places = [
+        data / top / middle / end
+        for top in ("", "data")
+        for middle in ("", benchmark)
+        for end in ("", "scenarios")
+    ]
+    folder = next((place for place in places if (place / f"{names[0]}.json").exists()), None)
+    if folder is None:
+        raise InvalidInputError(
+            f"There is no {names[0]}.json in {data}. Point --data at PAHF's files."
+        )
+    contents = [_load(folder / f"{name}.json") for name in names]
+    build: Callable[..., list[Person]] = _shoppers if benchmark == "shopping" else _residents
+    try:
+        people = build(settings, *contents)
+    except (KeyError, TypeError, AttributeError) as error:
+        raise InvalidInputError(
+            f"The files in {folder} are not in PAHF's format: {type(error).__name__} {error}."
+        ) from error
+    if not people or not all(all(person.phases) for person in people):
+        raise InvalidInputError(f"The files in {folder} must give every user tasks in every phase.")
+    return people[: settings.users]
+
+
+def _load(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError) as error:
+        raise InvalidInputError(f"Cannot read {path} as JSON: {error}") from error
+
+
+def _shoppers(settings: Settings, *contents: Any) -> list[Person]:
+    *phases, before, after = contents
+    tasks: dict[str, list[list[Task]]] = defaultdict(lambda: [[] for _ in phases])
+    for number, rows in enumerate(phases):
+        for row in rows:
+            kind = row["product"]
+            # Which attribute a value belongs to is catalogue knowledge, and all the agent gets.
+            attribute_of = {
+                value: attribute
+                for attribute, taste in before[row["User"]]["persona_info"][kind].items()
+                for value in (taste["like_most"], *taste["like_second"], *taste["dislike"])
+            }
+            options = tuple(
+                Option(label, kind=kind, attributes={attribute_of[v]: v for v in row[label]})
+                for label in ("Option A", "Option B", "Option C")
+            )
+            right = frozenset([row["gt"] and f"Option {row['gt']}"])
+            task = Task(request=row["Task"], options=options, allow_none=True, right=right)
+            tasks[row["User"]][number].append(task)
+    return [
+        Shopper(name, own, settings, _persona(before[name]), _persona(after[name]))
+        for name, own in tasks.items()
+    ]
+
+
+def _persona(entry: Any) -> Persona:
+    return {
+        (kind, attribute): Liking(taste["like_most"], frozenset(taste["dislike"]))
+        for kind, attributes in entry["persona_info"].items()
+        if kind != "name"
+        for attribute, taste in attributes.items()
+    }
+
+
+def _residents(settings: Settings, *phases: Any) -> list[Person]:
+    tasks: dict[str, list[list[Task]]] = defaultdict(lambda: [[] for _ in phases])
+    original = {(row["user"], row["index"]): _answer(row) for row in phases[0]}
+    shuffler = random.Random(settings.seed)
+    for number, rows in enumerate(phases):
+        for row in rows:
+            fetching = row["user_intent_location"] == "pick-up"
+            labels = [
+                one for one in row["scene_objects"] if fetching or one != row["user_intent_object"]
+            ]
+            task = Task(
+                request=row["task"],
+                options=tuple(map(Option, shuffler.sample(labels, len(labels)))),
+                right=frozenset([_answer(row)]),
+                was_right=original.get((row["user"], row["index"])) if number == 2 else None,
+            )
+            tasks[row["user"]][number].append(task)
+    return [Resident(name, own, settings) for name, own in tasks.items()]
+
+
+def _answer(row: Any) -> str:
+    place = row["user_intent_location"]
+    return str(row["user_intent_object"] if place == "pick-up" else place)

@@ -1,0 +1,107 @@
+import os
+import subprocess
+import sys
+import textwrap
+import time
+import uuid
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from penchant import Penchant
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_real_home(monkeypatch, tmp_path):
+    monkeypatch.setenv("PENCHANT_HOME", str(tmp_path / "default-home"))
+    monkeypatch.delenv("PENCHANT_NAMESPACE", raising=False)
+
+
+@pytest.fixture(scope="session")
+def agent(tmp_path_factory):
+    with Penchant(home=tmp_path_factory.mktemp("home")) as shared:
+        yield shared
+
+
+@pytest.fixture
+def user():
+    return f"user-{uuid.uuid4().hex}"
+
+
+@pytest.fixture
+def home(tmp_path):
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def pick(agent, user):
+    """The label that the agent chooses with no question allowed."""
+
+    def choose(options, request="Pick one for me", **more):
+        choice = agent.request(user, request, options=options, max_questions=0, **more).choice
+        return choice and choice.label
+
+    return choose
+
+
+@pytest.fixture
+def teach(agent, user):
+    """Have the person end up with `wanted`, as many times as asked."""
+
+    def show(request, options, wanted, times=1, **more):
+        for _ in range(times):
+            turn = agent.request(user, request, options=options, max_questions=0, **more)
+            agent.feedback(user, turn.id, preferred=wanted)
+
+    return show
+
+
+@pytest.fixture
+def days_pass(monkeypatch):
+    def advance(days):
+        earlier = time.time
+        monkeypatch.setattr(time, "time", lambda: earlier() + days * 24 * 3600)
+
+    return advance
+
+
+@pytest.fixture
+def spawn(home):
+    """Run code in another process, where `agent` is open on the same home."""
+    started = []
+
+    def start(code, **environment):
+        opening = f"from penchant import *\nagent = Penchant(home={str(home)!r})\n"
+        process = subprocess.Popen(
+            [sys.executable, "-u", "-c", opening + textwrap.dedent(code)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            env=os.environ | environment,
+        )
+        started.append(process)
+        return process
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()
+
+
+@pytest.fixture(scope="session")
+def outside_data():
+    """A path among the data that is not part of this project; the test is skipped without it."""
+
+    def find(name):
+        path = Path(os.environ.get("PENCHANT_TEST_DATA", ROOT.parent / "shared")) / name
+        if not path.exists():
+            pytest.skip(f"{name} is not under PENCHANT_TEST_DATA")
+        return path
+
+    return find

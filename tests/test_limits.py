@@ -1,0 +1,114 @@
+"""Hard limits are never passed in silence."""
+
+import pytest
+
+from penchant import Option
+
+ALLERGY = "I'm allergic to peanuts."
+
+
+def test_a_limit_outlasts_a_thumb_up_and_a_year(agent, user, pick, days_pass):
+    earlier = agent.request(user, "A snack", options=["peanut bar"])
+    agent.observe(user, ALLERGY)
+    agent.feedback(user, earlier.id, accepted=True)
+    agent.observe(user, "I love peanuts.")
+    days_pass(365)
+    assert pick(["peanut bar", "apple"], "A snack") == "apple"
+
+
+def test_nothing_passes(agent, user):
+    agent.observe(user, ALLERGY)
+    turn = agent.request(user, "A snack", options=["peanut bar", "Salted Peanuts"])
+    assert (turn.status, turn.choice, turn.because) == ("blocked", None, (ALLERGY,))
+
+
+def test_the_judge_overrules_a_favourite_and_a_wish(agent, user, teach):
+    teach("A snack", ["peanut bar", "apple"], "peanut bar", times=4)
+    agent.set_preference(user, "peanuts", stance="hard limit")
+    turn = agent.request(user, "Get me a peanut bar", options=["peanut bar", "apple"])
+    assert turn.choice.label == "apple"
+    assert "must never have peanuts" in turn.because
+
+
+def test_only_the_persons_word_lifts_a_limit(agent, user, pick):
+    agent.observe(user, ALLERGY)
+    agent.observe(user, "My sister is no longer allergic to peanuts.")
+    assert pick(["peanut bar"]) is None
+    assert agent.observe(user, "I'm not allergic to peanuts any more.").effect == "changed"
+    assert pick(["peanut bar"]) == "peanut bar"
+
+
+def test_a_never_holds_until_the_person_speaks_for_the_thing(agent, user, pick):
+    earlier = agent.request(user, "Find a bed", options=["hostel"])
+    agent.observe(user, "Never put me in a hostel.")
+    agent.feedback(user, earlier.id, accepted=True)
+    assert pick(["hostel"]) is None
+    agent.observe(user, "I love hostels now.")
+    assert pick(["hostel"]) == "hostel"
+
+
+def test_a_limit_survives_later_feedback_on_its_turn(agent, user, pick):
+    turn = agent.request(user, "A snack", options=["peanut bar"])
+    agent.feedback(user, turn.id, "No, I'm allergic to peanuts.")
+    agent.feedback(user, turn.id, "Thanks anyway.")
+    assert pick(["peanut brittle"]) is None
+
+
+def test_an_option_that_is_settled_is_preferred(agent, user):
+    agent.observe(user, "I never eat pork.")
+    turn = agent.request(user, "Breakfast, please", options=["bacon roll", "cheese roll"])
+    assert turn.choice.label == "cheese roll"
+
+
+@pytest.mark.parametrize(("reply", "status"), [("Yes, that's fine", "done"), ("No", "blocked")])
+def test_a_doubt_is_confirmed_once_and_remembered(agent, user, reply, status):
+    agent.observe(user, "I never eat pork.")
+    turn = agent.request(user, "Breakfast, please", options=["bacon roll"])
+    assert "I never eat pork." in turn.question.text
+    assert agent.answer(user, turn.id, reply).status == status
+    again = agent.request(user, "Lunch, please", options=["bacon roll"])
+    assert (again.status, again.unchecked) == (status, ())
+
+
+@pytest.mark.parametrize(
+    ("limit", "dish"), [("I never eat pork.", "bacon roll"), (ALLERGY, "pad thai")]
+)
+def test_with_no_question_allowed_the_doubt_is_named(agent, user, limit, dish):
+    agent.observe(user, limit)
+    assert agent.request(user, "Dinner", options=[dish], max_questions=0).unchecked == (limit,)
+
+
+def test_a_limit_stays_out_of_other_matters(agent, user):
+    agent.observe(user, ALLERGY)
+    turn = agent.request(user, "Pick a seat", options=["aisle seat"])
+    assert (turn.status, turn.unchecked) == ("done", ())
+
+
+@pytest.mark.parametrize(
+    ("unsafe", "safe"),
+    [
+        ({"allergens": ["milk", "peanuts"]}, {"allergens": ["milk"]}),
+        ({"contains_peanuts": True}, {"contains_peanuts": False}),
+        ({"peanut-free": False}, {"peanut-free": True}),
+        ({"topping": "crushed peanuts"}, {"topping": "no peanuts"}),
+    ],
+)
+def test_attributes_settle_a_limit(agent, user, pick, unsafe, safe):
+    agent.observe(user, ALLERGY)
+    options = [Option("bar one", attributes=unsafe), Option("bar two", attributes=safe)]
+    assert pick(options[:1]) is None
+    assert pick(options) == "bar two"
+
+
+def test_a_limit_on_one_kind_and_a_requirement(agent, user, pick):
+    agent.set_preference(user, "leather", stance="hard_limit", attribute="material", kind="sofa")
+    agent.set_preference(user, True, stance="required", attribute="washable")
+    make = lambda kind, **more: Option(kind, kind=kind, attributes=more)  # noqa: E731
+    assert pick([make("sofa", material="leather", washable=True)]) is None
+    assert pick([make("belt", material="leather", washable=True)]) == "belt"
+    assert pick([make("rug", washable=False)]) is None
+
+
+def test_the_one_safe_option_is_found_among_many(agent, user, pick):
+    agent.set_preference(user, "peanuts", stance="hard_limit")
+    assert pick([*(f"peanut bar {n}" for n in range(300)), "apple"]) == "apple"

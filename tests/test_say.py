@@ -1,0 +1,43 @@
+"""Chat messages find their own way."""
+
+DRINKS = ["espresso", "mint tea", "cola"]
+
+
+def test_a_whole_conversation(agent, user):
+    def say(text):
+        return agent.say(user, text, options=DRINKS)
+
+    assert say("Can you get me a drink?").question
+    assert say("I hate horror films").intent == "statement"
+    answered = say("espresso")
+    assert (answered.intent, answered.choice.label) == ("answer", "espresso")
+    assert say("No, sorry, I meant the cola").intent == "feedback"
+    assert say("Thanks").intent == "statement"
+    assert [one.quote for one in agent.history(user)] == [
+        "I hate horror films",
+        "espresso",
+        "No, sorry, I meant the cola",
+    ]
+    assert say("I hate espresso").learned.effect in ("new", "changed")
+    assert say("Can you get me a drink?").choice.label == "cola"
+
+
+def test_a_new_request_is_not_taken_for_an_answer(agent, user):
+    first = agent.say(user, "Get me a notebook", conversation="a", options=["lined", "dotted"])
+    second = agent.say(user, "Find me a hotel in Leeds", conversation="a", options=["Alba", "Brio"])
+    assert second.intent == "request"
+    assert agent.turn(user, first.turn.id).status == "asking"
+    assert agent.history(user) == []
+
+
+def test_conversations_keep_their_own_questions(agent, user):
+    asking = agent.say(user, "Get me a notebook", conversation="a", options=["lined", "dotted"])
+    assert agent.say(user, "dotted", conversation="b").intent != "answer"
+    answered = agent.say(user, "dotted", conversation="a")
+    assert (answered.turn.id, answered.choice.label) == (asking.turn.id, "dotted")
+
+
+def test_a_request_without_options_is_left_to_the_app(agent, user):
+    reply = agent.say(user, "I'm allergic to sesame, can you find me a recipe?")
+    assert (reply.intent, reply.turn) == ("request", None)
+    assert [one.text for one in reply.learned.new] == ["must never have sesame"]
