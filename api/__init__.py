@@ -19,7 +19,8 @@ from penchant.beliefs.turns import Question, Turn
 
 if TYPE_CHECKING:
     from penchant.agent import Penchant
-    from penchant.beliefs.preferences import Learned, Preference
+    from penchant.beliefs.learning import Learned
+    from penchant.beliefs.preferences import Preference
     from penchant.conversation import Reply
 
 __all__ = [
@@ -45,7 +46,7 @@ __all__ = [
 _ON_FIRST_USE = {
     "Penchant": "penchant.agent",
     "Reply": "penchant.conversation",
-    "Learned": "penchant.beliefs.preferences",
+    "Learned": "penchant.beliefs.learning",
     "Preference": "penchant.beliefs.preferences",
 }
 

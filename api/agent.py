@@ -17,8 +17,9 @@ from penchant import arguments, records
 from penchant.beliefs.checks import MAX_ID, checked_text
 from penchant.beliefs.errors import StoreError
 from penchant.beliefs.evidence import Evidence, Occasion, Stance
+from penchant.beliefs.learning import Learned
 from penchant.beliefs.options import Option, Scalar, checked_options
-from penchant.beliefs.preferences import Learned, Preference
+from penchant.beliefs.preferences import Preference
 from penchant.beliefs.turns import Turn, TurnRecord
 from penchant.bridge import Bridge, blocking
 from penchant.conversation import Reply, intent_of

@@ -107,7 +107,10 @@ def setting(
     try:
         stance = Stance(str(stance).lower().replace(" ", "_").replace("favorite", "favourite"))
     except ValueError:
-        raise InvalidInputError(f"The stance must be one of: {', '.join(Stance)}.") from None
+        stance = Stance.STATED
+    if stance is Stance.STATED:
+        known = ", ".join(one for one in Stance if one is not Stance.STATED)
+        raise InvalidInputError(f"The stance must be one of: {known}.")
     for name, given in (("attribute", attribute), ("kind", kind)):
         if given is not None:
             checked_text(given, name, MAX_LABEL)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from penchant import arguments
+from penchant.beliefs.learning import Learned
 from penchant.beliefs.options import Option
-from penchant.beliefs.preferences import Learned
 from penchant.beliefs.turns import Question, Turn, TurnRecord
 from penchant.beliefs.words import occurrences
 from penchant.language.reader import Reading

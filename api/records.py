@@ -8,8 +8,9 @@ from anyio import to_thread
 from penchant.beliefs.erasure import without
 from penchant.beliefs.errors import NotFoundError
 from penchant.beliefs.evidence import Evidence
+from penchant.beliefs.learning import Learned, absorb
 from penchant.beliefs.memory import Memory
-from penchant.beliefs.preferences import Learned, Preference, absorb, preferences
+from penchant.beliefs.preferences import Preference, preferences
 from penchant.beliefs.turns import TurnRecord
 from penchant.nodes.state import Services
 from penchant.runner import Runner

@@ -12,8 +12,8 @@ from langgraph.types import Command
 from penchant.beliefs.checks import MAX_ID, checked_text
 from penchant.beliefs.errors import ConflictError, ExpiredError, NotFoundError
 from penchant.beliefs.evidence import Evidence
+from penchant.beliefs.learning import Learned
 from penchant.beliefs.memory import Memory
-from penchant.beliefs.preferences import Learned
 from penchant.beliefs.turns import Turn, TurnRecord
 from penchant.graphs.loop import build_loop
 from penchant.nodes.state import Services, State

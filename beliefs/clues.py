@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from penchant.beliefs.evidence import Claim, Evidence, Occasion, Stance
 from penchant.beliefs.options import Option, Value, ends
@@ -32,8 +32,10 @@ class Lesson:
     noise: float
     """The prior chance that the evidence is a slip or a misreading."""
     in_view: frozenset[Value] = frozenset()
+    sides: frozenset[tuple[Value, bool]] = frozenset()
+    """The values that the evidence may be cited for (True), and against (False)."""
 
-    @property
+    @cached_property
     def values(self) -> set[Value]:
         named = {value for clue in self.clues for value, _ in clue.pattern}
         return named | {value for value, _ in self.openings} | self.in_view
@@ -65,7 +67,21 @@ def turn_lesson(evidence: Evidence, noise: float) -> Lesson:
         shift=0.9 if evidence.change else 0.03 if spoke else 0.005,
         noise=noise,
         in_view=frozenset().union(*(option.values for option in occasion.options)),
+        sides=frozenset(_sides(evidence, clues)),
     )
+
+
+def _sides(evidence: Evidence, clues: Sequence[Clue]) -> Iterator[tuple[Value, bool]]:
+    for claim in evidence.claims:
+        # Passing over a plain option once is not a dislike worth citing.
+        if claim.value and (claim.lasting or claim.value.slot.attribute or claim.stance.positive):
+            yield claim.value, claim.stance.positive
+    best = evidence.best
+    for value in {value for clue in clues for value, _ in clue.pattern}:
+        if value.slot.sort == "direction" or (best and value in best.traits):
+            yield value, True
+        elif value.slot.attribute and not best and evidence.source != "answer":
+            yield value, False
 
 
 @lru_cache(maxsize=4096)

@@ -19,6 +19,8 @@ class Stance(StrEnum):
     LIFTED = "lifted"
     AT_MOST = "at_most"
     AT_LEAST = "at_least"
+    STATED = "stated"
+    """A taste with no clear subject. The whole sentence is read against later options."""
 
     @property
     def positive(self) -> bool:

@@ -98,9 +98,9 @@ def _sample(outlook: Outlook, values: list[Value], rng: np.random.Generator) -> 
             taken[slot] += top
     shares = np.cumsum([weight for weight, _ in outlook.pictures])
     drawn = np.searchsorted(shares, (np.arange(WORLDS) + 0.5) / WORLDS * shares[-1])
-    start, stop, dislike = table[:, :, drawn]
+    start, stop, dislikes = table[:, :, drawn]
     top = rng.random((len(slots), WORLDS))[[slots[value.slot] for value in values]]
-    disliked = rng.random((len(values), WORLDS)) < dislike
+    disliked = rng.random((len(values), WORLDS)) < dislikes
     return np.where((start <= top) & (top < stop), 1, -1 * disliked).astype(np.int8)
 
 

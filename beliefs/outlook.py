@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from penchant.beliefs.clues import Lesson, statement_lesson, turn_lesson
 from penchant.beliefs.drift import Step, Taste
 from penchant.beliefs.evidence import Claim, Evidence, Occasion, Stance
-from penchant.beliefs.memory import Entry, Memory, labels
+from penchant.beliefs.memory import Entry, Memory, Scope, labels
 from penchant.beliefs.options import Option, Slot, Value
 from penchant.beliefs.picture import Picture
 from penchant.beliefs.situations import Circle, Vectors, circles, heirs, sigmoid
@@ -16,6 +17,7 @@ from penchant.beliefs.words import stems
 
 OUT_OF_SCOPE = 0.4
 """How sure a claim can be outside the situation that it was made for."""
+DISLIKE_ELSEWHERE = 0.8
 SAME_SITUATION = 0.42
 
 
@@ -32,15 +34,13 @@ class Outlook:
     def chances(self, slot: Slot) -> dict[str, tuple[float, float]]:
         """For each name in the slot: the chance that it is the favourite, and of dislike."""
         chances: dict[str, tuple[float, float]] = {}
-        for weight, picture in self.pictures:
-            for name, (top, dislike) in (
-                picture.chances(slot).items() if slot in picture.slots else ()
-            ):
+        for weight, picture in (pair for pair in self.pictures if slot in pair[1].slots):
+            for name, (top, dislike) in picture.chances(slot).items():
                 tops, dislikes = chances.get(name, (0.0, 0.0))
                 chances[name] = tops + weight * top, dislikes + weight * (1 - top) * dislike
         return chances
 
-    @property
+    @cached_property
     def entries(self) -> list[Entry]:
         """The evidence of the likeliest account."""
         return max(self.circles, key=lambda circle: circle.weight).entries
@@ -55,12 +55,10 @@ class Outlook:
             return claim.stance.positive == (claim.value in has)
 
         speaking = [said.evidence for said in self.said if favours(said.claim)]
+        alike = choice.values | self.renamed.get(choice.identity, set()) if choice else frozenset()
         for _, evidence, _ in self.entries:
             if evidence.best and choice:
-                if evidence.best.values & (
-                    choice.values | self.renamed.get(choice.identity, set())
-                ):
-                    speaking.append(evidence)
+                speaking += [evidence] * bool(evidence.best.values & alike)
             elif any(map(favours, evidence.claims)) or (evidence.wanted_none and not choice):
                 speaking.append(evidence)
         speaking.sort(key=lambda one: (one.accepted is not True, one.at), reverse=True)
@@ -78,20 +76,16 @@ def look(
     """`said` are statements linked to values in view; `wishes` bind this request alone."""
     rate, in_view = memory.dislike_rate(occasion), labels(occasion)
     values = frozenset().union(*(option.values for option in occasion.options))
-    weighed = sorted(
-        (_in_scope(one, occasion, vectors) for one in said),
-        key=lambda one: (
-            one.claim.when is not None and one.claim.sure > OUT_OF_SCOPE,
-            one.evidence.at,
-        ),
-    )
+    weighed = sorted((_weighed(one, occasion, vectors) for one in said), key=_precedence)
     firm = [replace(turn_lesson(wish, noise=0.001), shift=0.98) for wish in wishes]
     accounts = circles(memory, occasion, vectors)
     pictures: list[tuple[float, Picture]] = []
     ancestors: dict[Value, set[Value]] = {}
     for circle in accounts:
         entries = circle.entries
-        steps, standing = _timeline(entries, weighed, rate)
+        steps, standing = _timeline(
+            entries, [_beside(one, circle, memory) for one in weighed], rate
+        )
         taste = memory.follow(steps).taste
         known = {value: label for scope in circle.scopes for value, label in scope.labels.items()}
         renamed = [
@@ -111,22 +105,50 @@ def look(
     return Outlook(tuple(pictures), tuple(accounts), tuple(weighed), ancestors, tuple(wishes))
 
 
-def _in_scope(said: Said, occasion: Occasion, vectors: Vectors) -> Said:
+def applies(claim: Claim, occasion: Occasion, vectors: Vectors) -> bool:
+    """Whether this is the situation that the claim was confined to, if it was."""
+    if claim.when is None:
+        return True
+    *others, last = stems(claim.when)
+    telling = {last, *(word for word in others if len(word) > 3)}
+    named = len(telling & set(stems(occasion.wording))) > len(telling) / 2
+    return named or float(vectors[claim.when] @ vectors[occasion.wording]) > SAME_SITUATION
+
+
+def _precedence(said: Said) -> tuple[bool, float]:
+    """Later words overrule earlier ones, and words for this situation overrule general ones."""
+    return said.claim.when is not None and said.claim.sure > OUT_OF_SCOPE, said.evidence.at
+
+
+def _capped(said: Said, ceiling: float) -> Said:
+    return said._replace(claim=replace(said.claim, sure=min(said.claim.sure, ceiling)))
+
+
+def _weighed(said: Said, occasion: Occasion, vectors: Vectors) -> Said:
     """Weaken a claim that was made for another situation than this."""
     claim, evidence = said
-    ceiling = 1.0
     if claim.when:
-        words = {
-            word for word in stems(claim.when) if len(word) > 3 or word == stems(claim.when)[-1]
-        }
-        named = len(words & set(stems(occasion.wording))) > len(words) / 2
-        if not named and vectors[claim.when] @ vectors[occasion.wording] < SAME_SITUATION:
-            ceiling = OUT_OF_SCOPE
-    elif claim in evidence.claims and not claim.stance.bound:
-        # "I prefer tea", said of a sleepy morning, is weak evidence about the evening.
-        disliked = claim.stance is Stance.DISLIKED
-        ceiling = (1.0 if evidence.change else 0.8) if disliked else OUT_OF_SCOPE
-    return Said(replace(claim, sure=min(claim.sure, ceiling)), evidence)
+        return said if applies(claim, occasion, vectors) else _capped(said, OUT_OF_SCOPE)
+    if claim not in evidence.claims or claim.stance.bound:
+        return said
+    # "I prefer tea", said of a sleepy morning, is weak evidence about the evening.
+    if claim.stance is not Stance.DISLIKED:
+        return _capped(said, OUT_OF_SCOPE)
+    return said if evidence.change else _capped(said, DISLIKE_ELSEWHERE)
+
+
+def _beside(said: Said, circle: Circle, memory: Memory) -> Said:
+    """Praise for their usual choice does not end an exception that they make in this situation."""
+    claim, evidence = said
+    if claim.when or evidence.change or not claim.stance.positive or not circle.scopes:
+        return said
+
+    def chose_it(scope: Scope) -> bool:
+        best = scope.entries[-1].evidence.best
+        return best is not None and claim.value in best.traits
+
+    exception = not any(map(chose_it, circle.scopes)) and any(map(chose_it, memory.scopes))
+    return _capped(said, OUT_OF_SCOPE) if exception else said
 
 
 def _timeline(

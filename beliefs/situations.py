@@ -31,6 +31,8 @@ class Circle(NamedTuple):
 
     weight: float
     scopes: list[Scope]
+    shared: bool = False
+    """Whether it is the taste that related requests have in common."""
 
     @property
     def entries(self) -> list[Entry]:
@@ -77,9 +79,11 @@ def circles(memory: Memory, occasion: Occasion, vectors: Vectors) -> list[Circle
             share = sigmoid(prior + agreement[anchor]) if anchor in members else 0.0
         shared += weight * share
         alone.append(Circle(weight * (1 - share), [anchor] if anchor else []))
-    kept = [circle for circle in [Circle(shared, members), *alone] if circle.weight > 0.02]
+    kept = [
+        circle for circle in [Circle(shared, members, shared=True), *alone] if circle.weight > 0.02
+    ]
     total = sum(circle.weight for circle in kept)
-    return [Circle(circle.weight / total, circle.scopes) for circle in kept]
+    return [circle._replace(weight=circle.weight / total) for circle in kept]
 
 
 def heirs(

@@ -6,13 +6,12 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from anyio import to_thread
-from cachetools import LRUCache
 from tokenizers import Tokenizer
 
 from penchant.beliefs.errors import ModelError, PenchantError
 from penchant.beliefs.situations import Vector
 from penchant.language.hub import model_file, open_session, padded
+from penchant.language.memo import Memo
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
@@ -28,20 +27,10 @@ class Embedder:
 
     def __init__(self, embeddings: "Embeddings | None" = None) -> None:
         self._embeddings = embeddings
-        self._cache: LRUCache[str, Vector] = LRUCache(CACHED_TEXTS)
-        self._lock = threading.Lock()
+        self._vectors: Memo[str, Vector] = Memo(self._compute, CACHED_TEXTS)
 
     async def embed(self, texts: Iterable[str]) -> dict[str, Vector]:
-        wanted = set(texts)
-        with self._lock:
-            vectors = {text: self._cache[text] for text in wanted if text in self._cache}
-        if missing := sorted(wanted - vectors.keys(), key=lambda text: (len(text), text)):
-            matrix = await to_thread.run_sync(self._compute, missing)
-            fresh = dict(zip(missing, matrix, strict=True))
-            with self._lock:
-                self._cache.update(fresh)
-            vectors |= fresh
-        return vectors
+        return await self._vectors.get(texts)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -53,8 +42,7 @@ class Embedder:
         return f"{len(probe)}:{sorted(strongest.tolist())}"
 
     def clear(self) -> None:
-        with self._lock:
-            self._cache.clear()
+        self._vectors.clear()
 
     def _compute(self, texts: list[str]) -> Vector:
         try:

@@ -6,27 +6,58 @@ from dataclasses import replace
 from penchant.beliefs.evidence import Claim, Evidence, Occasion, Stance
 from penchant.beliefs.options import Option, Trait, Value
 from penchant.beliefs.turns import Asked
-from penchant.beliefs.words import folded
+from penchant.beliefs.words import folded, occurrences, stems
 from penchant.language.embedder import Embedder
 from penchant.language.linking import Linker
 from penchant.language.pointers import position
 from penchant.language.reader import Reader, Reading
 
 EAGERNESS = {Stance.FAVOURITE: 3, Stance.LIKED: 2, Stance.FINE: 1}
+SECOND_LOOK = 0.7
 SAME_SORT = 0.15
 """How like a listed value a new name must be to be taken for a value of the same attribute."""
 
 
-def wish(text: str, occasion: Occasion, asked: Asked | None = None) -> Reading | None:
-    """The reading of a bare name or number, which needs no model and works in any language."""
+async def read_in_view(
+    text: str, occasion: Occasion, asked: Asked | None, reader: Reader
+) -> Reading:
+    """Read words that may name what is in view. A bare name needs no model, in any language."""
     names = [trait.words for trait in occasion.traits.values()]
     names += map(str, asked.question.choices if asked else ())
-    if folded(text) in map(folded, names) or (
-        asked and position(text, len(asked.listed)) is not None
-    ):
+    pointing = asked is not None and position(text, len(asked.listed)) is not None
+    if pointing or folded(text) in map(folded, names):
         claim = Claim(subject=text, stance=Stance.FAVOURITE, quote=text, lasting=False)
         return Reading(text=text, claims=(claim,))
-    return None
+    reading = await reader.read(text, names)
+    return reading if reading.claims else await _second_look(reading, occasion, reader)
+
+
+async def _second_look(reading: Reading, occasion: Occasion, reader: Reader) -> Reading:
+    """Where the words name one thing in view and nothing was made of it, ask about that thing."""
+    text, said = reading.text, set(stems(reading.text))
+    names = {
+        t.words
+        for t in occasion.traits.values()
+        if len(t.words) > 2 and said.issuperset(stems(t.words))
+    }
+    places = {place for name in names for place in occurrences(name, text)}
+    if len(places) != 1 or reading.indifferent or reading.unreadable:
+        return reading
+    ((start, end),) = places
+    (verdict,) = await reader.judge([(text, text[start:end])])
+    sure = max(verdict.favoured, verdict.disliked)
+    if sure < SECOND_LOOK:
+        return reading
+    stance = Stance.FAVOURITE if verdict.favoured == sure else Stance.DISLIKED
+    claim = Claim(
+        subject=text[start:end],
+        stance=stance,
+        quote=text,
+        start=start,
+        sure=round(sure, 2),
+        lasting=False,
+    )
+    return replace(reading, claims=(claim,))
 
 
 async def ground(
@@ -40,7 +71,12 @@ async def ground(
         for value, choice in zip(asked.listed, asked.question.choices, strict=True):
             traits.setdefault(value, Trait(asked.question.attribute, choice, value.name))
     pointable = asked.listed if asked else [option.identity for option in occasion.options]
-    claims = await _linked(reading.claims, traits, pointable, asked, reader, embedder)
+    infer = blank.source != "request"
+    # "A bag, please" asks for the kind, and singles out no "tote bag".
+    kinds = {stems(option.kind) for option in occasion.options if option.kind}
+    kinds -= {stems(trait.words) for trait in traits.values()}
+    specific = [claim for claim in reading.claims if stems(claim.subject) not in kinds]
+    claims = await _linked(specific, traits, pointable, asked, reader, embedder, infer=infer)
 
     evidence = replace(
         blank, one_off=reading.one_off, change=reading.change, listed=asked.listed if asked else ()
@@ -86,11 +122,16 @@ async def _linked(
     asked: Asked | None,
     reader: Reader,
     embedder: Embedder,
+    *,
+    infer: bool,
 ) -> list[Claim]:
     linker = Linker(traits, reader, embedder)
     slots = {value.slot for value in asked.listed} if asked else set()
     linked = []
     for claim in claims:
+        if claim.stance is Stance.STATED:
+            linked.append(claim)
+            continue
         values = [] if claim.stance.bound else linker.named(claim)
         place = position(claim.subject, len(pointable))
         if not values and not claim.stance.bound:
@@ -107,7 +148,7 @@ async def _linked(
         if len(values) > 1 and claim.stance is Stance.FAVOURITE:
             claim = replace(claim, stance=Stance.LIKED)
         found = [replace(claim, value=value) for value in values]
-        if not found:
+        if not found and (infer or claim.stance.bound):
             (found,) = await linker.link([claim], {})
             found = [one for one in found if one.sure > 0.6]
         categories = [slot for slot in slots if slot.sort == "category"]

@@ -9,6 +9,8 @@ STANCES = (
 TAGS = ("outside", *STANCES, "want", "skip", "when")
 FLAGS = ("taste", "request", "yes", "no", "any", "none", "once", "change", "foreign")
 VERDICTS = ("none", "love", "like", "fine", "dislike", "maybe")
+STAND_INS = ("alpha", "beta", "gamma", "delta")
+"""Words that take the place of long names in view."""
 
 BASE_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 BASE_REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"

@@ -13,8 +13,9 @@ from penchant.beliefs.words import folded, occurrences, stems
 from penchant.language.embedder import Embedder
 from penchant.language.reader import Reader, Verdict
 
-RELATED = 0.25
-"""Below this similarity a statement is not read against a value."""
+RELATED = 0.2
+"""A statement is read against a set of rivals if it is at least this like one of them."""
+SURE_OF_UNRELATED = 0.7
 PER_CLAIM, PER_REQUEST = 6, 24
 """How many values are read against one claim, and against all claims together."""
 INDIRECT = 0.9
@@ -63,7 +64,7 @@ class Linker:
         linked: list[list[Claim]] = [[] for _ in claims]
         named_in: dict[str, set[Value]] = defaultdict(set)
         for claim, found in zip(claims, linked, strict=True):
-            if not claim.stance.bound:
+            if not claim.stance.bound and claim.stance is not Stance.STATED:
                 exact = [value for value in self.named(claim) if self._is_all_of(claim, value)]
                 found += [replace(claim, value=value) for value in exact]
                 named_in[claim.quote].update(exact)
@@ -85,29 +86,41 @@ class Linker:
                 linked[index] += self._bounded(claim, vectors)
                 continue
             alike = np.maximum(matrix @ vectors[claim.subject], matrix @ vectors[claim.quote])
-            settled = {found.value.slot for found in linked[index] if found.value}
-            containing = {*self.shortened(claim), *self.named(claim)}
-            own = [
-                (float(similarity) + (value in containing), index, value)
-                for value, similarity in zip(values, alike, strict=True)
-                if (similarity > RELATED or value in containing or value.slot.sort == "direction")
-                and value not in named_in[claim.quote]
-                and self._within_reach(claim, value)
-                and (
-                    value in containing or (value.slot not in settled and not _rivals(claim, value))
-                )
-            ]
-            candidates += sorted(own, reverse=True)[:PER_CLAIM]
+            scores = dict(zip(values, alike.tolist(), strict=True))
+            worth_reading = self._worth_reading(claim, scores, named_in[claim.quote])
+            candidates += [(score, index, value) for score, value in worth_reading]
 
         best_claim: dict[tuple[str, Value], tuple[float, int]] = {}
         for score, index, value in sorted(candidates, reverse=True)[:PER_REQUEST]:
             best_claim.setdefault((claims[index].quote, value), (score, index))
         verdicts = await self._reader.judge([(q, self._phrase(value)) for q, value in best_claim])
-        for ((_, value), (_, index)), verdict in zip(best_claim.items(), verdicts, strict=True):
-            contains = value in self.shortened(claims[index])
-            if implied := _implied(claims[index], verdict, contains=contains):
+        for ((_, value), (score, index)), verdict in zip(best_claim.items(), verdicts, strict=True):
+            if score < RELATED and max(verdict.favoured, verdict.disliked) < SURE_OF_UNRELATED:
+                continue
+            same_thing = value in self.shortened(claims[index])
+            if implied := _implied(claims[index], verdict, same_thing=same_thing):
                 linked[index].append(replace(implied, value=value))
         return linked
+
+    def _worth_reading(
+        self, claim: Claim, alike: dict[Value, float], named: set[Value]
+    ) -> list[tuple[float, Value]]:
+        """The unnamed values that the claim is likeliest to bear on, with how likely."""
+        containing = {*self.shortened(claim), *self.named(claim)}
+        # If the sentence names one value, it is not about that value's rivals.
+        related = {value.slot for value, similarity in alike.items() if similarity > RELATED}
+        meant = named | containing if claim.stance.positive else named
+        open_slots = related - {value.slot for value in meant}
+        scored = [
+            (similarity + (value in containing), value)
+            for value, similarity in alike.items()
+            if value in containing
+            or value.slot.sort == "direction"
+            or (value.slot.quiet and similarity > 2 * RELATED)
+            or (value.slot in open_slots and not value.slot.quiet and not _rivals(claim, value))
+            if value not in named and self._within_reach(claim, value)
+        ]
+        return sorted(scored, reverse=True)[:PER_CLAIM]
 
     def _sharing_a_word(self, claim: Claim) -> list[Value]:
         values = {value for word in stems(claim.subject) for value in self._by_stem.get(word, ())}
@@ -155,23 +168,23 @@ def _attribute(value: Value) -> tuple[str, ...]:
 
 
 def _rivals(claim: Claim, value: Value) -> bool:
-    """Whether they are two sorts of one thing, as "green tea" and "black tea" are."""
-    subject, name = stems(claim.subject), stems(value.name.partition("\n")[0])
+    """Whether they are two values of one attribute, as "left door" and "right door" are."""
+    subject, name = stems(claim.subject), stems(value.name)
     differ = set(subject) - set(name) and set(name) - set(subject)
-    return bool(differ) and subject[-1] == name[-1] and len(name) <= 5
+    return value.slot.sort == "category" and bool(differ) and subject[-1] == name[-1]
 
 
-def _implied(claim: Claim, verdict: Verdict, *, contains: bool) -> Claim | None:
+def _implied(claim: Claim, verdict: Verdict, *, same_thing: bool) -> Claim | None:
     """What the claim comes to for a value that it does not name."""
-    favour = verdict.favourite + verdict.liked + verdict.fine
+    favour = verdict.favoured
     sure = max(favour, verdict.disliked)
     if sure < 0.3:
-        if not contains:
+        if not same_thing or claim.stance is Stance.STATED:
             return None
         sure, agrees = 0.7, True
     else:
         agrees = (favour > verdict.disliked) == claim.stance.positive
-    if not agrees:
+    if not agrees or claim.stance is Stance.STATED:
         stance = Stance.LIKED if favour > verdict.disliked else Stance.DISLIKED
     elif claim.stance in (Stance.FAVOURITE, Stance.REQUIRED):
         # Several values can match, and only one can be the favourite.

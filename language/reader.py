@@ -34,9 +34,15 @@ class Verdict:
     at_risk: float
     """The text sets a hard limit, and the option's name does not tell whether it is broken."""
 
+    @property
+    def favoured(self) -> float:
+        return self.favourite + self.liked + self.fine
+
 
 class Reader(Protocol):
-    async def read(self, text: str) -> Reading: ...
+    async def read(self, text: str, names: Sequence[str] = ()) -> Reading:
+        """`names` are those of the options and values in view, which the text may mention."""
+        ...
 
     async def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
         """For each (quote, option): what the quote implies for an option that it may not name."""

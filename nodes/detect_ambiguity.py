@@ -41,7 +41,7 @@ def _confirmation(
 ) -> Asked | None:
     """A question about a hard limit that may stand against the best option."""
     option = ahead.options[0]
-    if option is None or not findings[option]:
+    if option is None or risk_of(findings[option]) is Risk.CLEAR:
         return None
     risk, limit = max(findings[option], key=lambda finding: finding.risk)
     # Where the limit plainly meant another option, this one goes ahead, marked as unchecked.

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from penchant.beliefs.forecast import SHORTLIST, ranked
+from penchant.beliefs.outlook import applies
 from penchant.beliefs.turns import TurnRecord
-from penchant.language.screening import Findings, safest, screen
+from penchant.language.screening import Findings, Risk, safest, screen
 from penchant.nodes.state import Services, State
 
 
@@ -42,14 +43,25 @@ async def judge(state: State, services: Services) -> State:
 
 async def findings_for(state: State, services: Services) -> Findings:
     """What stands against each option of the request."""
-    outlook, options = state["outlook"], state["record"].occasion.options
-    statements = state["person"].memory.statements
+    outlook, occasion, person = state["outlook"], state["record"].occasion, state["person"]
+    options, statements = occasion.options, person.memory.statements
     if not statements.limits:
         return {option: [] for option in options}
     picked = [entry.evidence for entry in outlook.entries] + list(outlook.wishes)
     chosen = {one.best.identity for one in picked if one.best and one.wanted}
     trusted = {option for option in options if option.identity in chosen}
-    return await screen(ranked(outlook, options), statements, services.reader, trusted)
+    findings = await screen(ranked(outlook, options), statements, services.reader, trusted)
+    # "Never coffee at night" does not bar coffee now, but the turn still names it as unchecked.
+    vectors = await services.people.vectors(person, [occasion.wording])
+    return {
+        option: [
+            finding
+            if applies(finding.limit.claim, occasion, vectors)
+            else finding._replace(risk=Risk.CLEAR)
+            for finding in found
+        ]
+        for option, found in findings.items()
+    }
 
 
 def _compact(record: TurnRecord, shortlist: set[str]) -> TurnRecord:

@@ -1,14 +1,13 @@
 """Gather the beliefs that bear on a request."""
 
-from collections import ChainMap
 from dataclasses import replace
 
-from penchant.beliefs.evidence import Claim, Evidence, Occasion
+from penchant.beliefs.evidence import Claim, Evidence, Occasion, Stance
 from penchant.beliefs.outlook import Outlook, look
 from penchant.beliefs.statements import Said
 from penchant.beliefs.turns import TurnRecord
 from penchant.beliefs.words import occurrences
-from penchant.language.grounding import ground, wish
+from penchant.language.grounding import ground, read_in_view
 from penchant.language.linking import Linker
 from penchant.nodes.state import Services, State
 from penchant.nodes.update_drift import store
@@ -16,7 +15,9 @@ from penchant.stores.people import Person, texts_of
 
 SURE_IN_PASSING = 0.8
 """How sure a taste must be to be kept when it is mentioned in a request."""
-KIND_MARGIN = 0.12
+HINT = 0.7
+ABOUT_A_KIND, KIND_MARGIN = 0.35, 0.12
+"""How like a kind a request must be to narrow to it, and how much less like others may be."""
 
 
 async def retrieve(state: State, services: Services) -> State:
@@ -43,14 +44,14 @@ async def retrieve(state: State, services: Services) -> State:
 async def read_request(record: TurnRecord, services: Services) -> tuple[Evidence, Evidence | None]:
     """What the request asks for this time, and any lasting taste that it mentions."""
     occasion = record.occasion
-    reading = wish(occasion.request, occasion) or await services.reader.read(occasion.request)
+    reading = await read_in_view(occasion.request, occasion, None, services.reader)
     blank = Evidence(
         id=f"{record.id}/request", at=record.at, source="request", text=occasion.request
     )
 
     def lasts(claim: Claim) -> bool:
-        sure = claim.sure >= SURE_IN_PASSING or claim.stance.firm
-        return claim.lasting and sure and not claim.stance.bound
+        clear = not claim.stance.bound and claim.stance is not Stance.STATED
+        return claim.lasting and clear and (claim.sure >= SURE_IN_PASSING or claim.stance.firm)
 
     passing = replace(
         reading,
@@ -69,6 +70,7 @@ async def read_request(record: TurnRecord, services: Services) -> tuple[Evidence
 async def outlook_for(
     person: Person, occasion: Occasion, wishes: list[Evidence], services: Services
 ) -> Outlook:
+    """`wishes` are the request as read, then this turn's answers."""
     statements = person.memory.statements
     standing = [
         agreeing[-1]
@@ -78,18 +80,21 @@ async def outlook_for(
     said = [one for one in standing if one.claim.value in occasion.traits]
     said += [Said(c, w) for w in wishes for c in w.claims if c.value and c.stance.bound]
     loose = [one for one in standing if one.claim.value is None]
+    # "Something healthy" is a hint, and what the person is known to choose outweighs it.
+    loose += [
+        Said(replace(claim, sure=min(claim.sure, HINT if claim.stance.positive else 1)), wishes[0])
+        for claim in wishes[0].claims
+        if claim.value is None and not claim.stance.bound
+    ]
     if loose:
         linker = Linker(occasion.traits, services.reader, services.embedder)
         linked = await linker.link([one.claim for one in loose], person.vectors)
         said += [
             Said(c, one.evidence) for one, found in zip(loose, linked, strict=True) for c in found
         ]
-    needed = (
-        set(texts_of(occasion)) if person.memory.scopes else {occasion.wording} if said else set()
-    )
-    vectors = ChainMap(
-        await services.embedder.embed(needed - person.vectors.keys()), person.vectors
-    )
+    # A person of whom nothing is known costs no embedding.
+    needed = texts_of(occasion) if person.memory.scopes else [occasion.wording] * bool(said)
+    vectors = await services.people.vectors(person, needed)
     return look(person.memory, occasion, vectors, services.clock(), said, wishes)
 
 
@@ -104,6 +109,8 @@ async def _of_the_kind_asked_for(
     if not wanted:
         vectors = await services.embedder.embed([occasion.request, *kinds])
         alike = {kind: float(vectors[kind] @ vectors[occasion.request]) for kind in kinds}
+        if max(alike.values()) < ABOUT_A_KIND:
+            return occasion
         wanted = {kind for kind in kinds if alike[kind] > max(alike.values()) - KIND_MARGIN}
     options = tuple(o for o in occasion.options if o.kind is None or o.kind in wanted)
     return replace(occasion, options=options)

@@ -9,9 +9,9 @@ from langgraph.channels import UntrackedValue
 
 from penchant.beliefs.evidence import Evidence
 from penchant.beliefs.forecast import Forecast
+from penchant.beliefs.learning import Learned
 from penchant.beliefs.options import Option
 from penchant.beliefs.outlook import Outlook
-from penchant.beliefs.preferences import Learned
 from penchant.beliefs.turns import TurnRecord
 from penchant.language.embedder import Embedder
 from penchant.language.reader import Reader

@@ -1,13 +1,11 @@
 """Read an answer, feedback or a statement into evidence, and report what it changed."""
 
-from collections import ChainMap
 from dataclasses import replace
-from datetime import UTC, datetime
 
 from penchant.beliefs.evidence import Evidence
-from penchant.beliefs.preferences import Learned, absorb
+from penchant.beliefs.learning import Learned, absorb, nothing_learned
 from penchant.beliefs.turns import Asked, TurnRecord
-from penchant.language.grounding import ground, wish
+from penchant.language.grounding import ground, read_in_view
 from penchant.nodes.state import Services, State
 from penchant.stores.people import Person, texts_of
 
@@ -41,7 +39,7 @@ def answer_event(record: TurnRecord, text: str, now: float) -> Evidence:
 async def learn(user: str, event: Evidence, asked: Asked | None, services: Services) -> Learned:
     person = await services.people.load(user)
     if event.id in person.memory.evidence:
-        return _nothing(event, "This event was already recorded.")
+        return nothing_learned(event, "This event was already recorded.")
     if event.text is None or event.source in ("setting", "edit"):
         return await store(user, person, event, services)
     if event.occasion:
@@ -56,28 +54,29 @@ async def learn(user: str, event: Evidence, asked: Asked | None, services: Servi
     if reading.one_off and reading.claims:
         return await store(user, person, replace(event, one_off=True), services)
     if reading.unreadable:
-        return _nothing(event, "The local reader knows only English, so nothing was stored.")
+        return nothing_learned(event, "The local reader knows only English, so nothing was stored.")
     if reading.request or reading.claims:
-        return _nothing(event, "It asks for something now, and states no lasting taste.")
-    return _nothing(event, "It states no taste of this person's.")
+        return nothing_learned(event, "It asks for something now, and states no lasting taste.")
+    return nothing_learned(event, "It states no taste of this person's.")
 
 
 async def understand(event: Evidence, asked: Asked | None, services: Services) -> Evidence:
     """Read words that were said within a turn."""
     assert event.occasion is not None and event.text is not None
-    reading = wish(event.text, event.occasion, asked) or await services.reader.read(event.text)
+    reading = await read_in_view(event.text, event.occasion, asked, services.reader)
     return await ground(event, reading, asked, services.reader, services.embedder)
 
 
 async def store(user: str, person: Person, evidence: Evidence, services: Services) -> Learned:
     # A clock that steps back must not reorder what a person said.
     evidence = _trimmed(replace(evidence, at=max(evidence.at, person.memory.latest + 1e-6)))
-    needed = set(texts_of(evidence.occasion, evidence))
-    vectors = ChainMap(
-        await services.embedder.embed(needed - person.vectors.keys()), person.vectors
-    )
-    await services.ledger.add(user, [evidence])
-    learned = absorb(person.memory, evidence, vectors)
+    vectors = await services.people.vectors(person, texts_of(evidence.occasion, evidence))
+    try:
+        learned = absorb(person.memory, evidence, vectors)
+        await services.ledger.add(user, [evidence])
+    except BaseException:
+        services.people.uncache(user)
+        raise
     await services.people.load(user)
     return learned
 
@@ -99,8 +98,3 @@ def _trimmed(evidence: Evidence) -> Evidence:
     kept = set(by_relevance[:OPTIONS_KEPT])
     options = tuple(option for option in occasion.options if option in kept)
     return replace(evidence, occasion=replace(occasion, options=options))
-
-
-def _nothing(event: Evidence, reason: str) -> Learned:
-    at = datetime.fromtimestamp(event.at, UTC)
-    return Learned(quote=event.quote, at=at, source=event.source, reason=reason)

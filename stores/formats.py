@@ -1,5 +1,6 @@
 """How evidence and turns are written down, in the ledger and in exports."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,7 @@ from penchant.beliefs.evidence import Evidence
 from penchant.beliefs.turns import TurnRecord
 
 FORMAT = 1
+LATEST_TIME = 1e10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,10 +42,31 @@ def parse_export(data: Any) -> Export:
         raise InvalidInputError("This is not a Penchant export: it has no format version.")
     check_format(version, "The export")
     try:
-        export = EXPORT.validate_python(data)
+        export = EXPORT.validate_json(json.dumps(data, allow_nan=False), strict=True)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
         raise InvalidInputError(f"The export is damaged at {place}: {first['msg']}") from error
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InvalidInputError(f"The export is not plain JSON: {error}") from error
     checked_text(export.user, "user id", MAX_ID)
+    records: list[Evidence | TurnRecord] = [*export.evidence, *export.turns]
+    for record in records:
+        if fault := _fault(record):
+            raise InvalidInputError(f"The export is damaged: the record {record.id!r} {fault}.")
     return export
+
+
+def _fault(record: Evidence | TurnRecord) -> str | None:
+    """What is wrong with a record of the right shape, and would break a later read."""
+    if not 0 < record.at < LATEST_TIME:
+        return "has an impossible time"
+    if isinstance(record, TurnRecord):
+        return (
+            "is asking with no question" if record.status == "asking" and not record.asked else None
+        )
+    if not all(0 <= claim.sure <= 1 for claim in record.claims):
+        return "has a chance outside 0 to 1"
+    if any(claim.stance.bound and claim.number is None for claim in record.claims):
+        return "has a bound with no number"
+    return None

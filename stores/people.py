@@ -1,6 +1,7 @@
 """Each person's memory and vectors, cached in this process and checked against the ledger."""
 
 import threading
+from collections import ChainMap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -9,7 +10,7 @@ from cachetools import LRUCache
 
 from penchant.beliefs.evidence import Evidence, Occasion
 from penchant.beliefs.memory import Memory, labels
-from penchant.beliefs.situations import Vector
+from penchant.beliefs.situations import Vector, Vectors
 from penchant.language.embedder import Embedder
 from penchant.stores.ledger import Ledger
 from penchant.stores.vectors import VectorIndex
@@ -63,9 +64,18 @@ class People:
             self._cache[user] = person
         return person
 
-    async def drop(self, user: str, key: str | None) -> None:
+    async def vectors(self, person: Person, texts: Iterable[str]) -> Vectors:
+        """The person's vectors together with those of `texts`, which are not kept."""
+        return ChainMap(
+            await self._embedder.embed(set(texts) - person.vectors.keys()), person.vectors
+        )
+
+    def uncache(self, user: str) -> None:
         with self._mutex:
             self._cache.pop(user, None)
+
+    async def drop(self, user: str, key: str | None) -> None:
+        self.uncache(user)
         if key:
             await self._index.delete(key)
 

@@ -37,6 +37,9 @@ CALLS = {
     "True or False": lambda a, u, t: a.feedback(u, t, accepted="no"),
     "stance must be one of": lambda a, u, t: a.set_preference(u, "tea", stance="meh"),
     "needs a number": lambda a, u, t: a.set_preference(u, "tea", stance="at_most"),
+    "impossible time": lambda a, u, t: a.restore(
+        a.export(u) | {"evidence": [{"id": "a", "at": 1e300, "source": "statement"}]}
+    ),
     "no format version": lambda a, u, t: a.restore({"user": u}),
     "damaged at evidence.1": lambda a, u, t: a.restore(
         {

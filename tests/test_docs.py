@@ -23,7 +23,7 @@ PAGES = [
 def test_a_pages_examples_print_what_they_say(page, capsys):
     code = "\n".join(PYTHON_BLOCK.findall(page.read_text()))
     exec(compile(code, page, "exec"), {})
-    assert capsys.readouterr().out.splitlines() == re.findall(r"#> (.*)", code)
+    assert capsys.readouterr().out.splitlines() == re.findall(r"# > (.*)", code)
 
 
 def test_docstring_examples():

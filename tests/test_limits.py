@@ -78,6 +78,14 @@ def test_with_no_question_allowed_the_doubt_is_named(agent, user, limit, dish):
     assert agent.request(user, "Dinner", options=[dish], max_questions=0).unchecked == (limit,)
 
 
+def test_a_limit_for_one_situation(agent, user, pick):
+    limit = "Never give me coffee in the evening."
+    agent.observe(user, limit)
+    assert pick(["coffee"], "A drink for this evening") is None
+    turn = agent.request(user, "A drink to go with my breakfast", options=["coffee"])
+    assert (turn.choice.label, turn.unchecked) == ("coffee", (limit,))
+
+
 def test_a_limit_stays_out_of_other_matters(agent, user):
     agent.observe(user, ALLERGY)
     turn = agent.request(user, "Pick a seat", options=["aisle seat"])

@@ -111,6 +111,13 @@ def test_a_new_habit_outweighs_old_words(agent, user, teach, pick):
     assert pick(["coffee", "tea"], "Get me a drink") == "tea"
 
 
+def test_praise_for_the_usual_leaves_an_exception_standing(agent, user, teach, pick):
+    teach("Get me a drink", ["coffee", "tea"], "coffee", times=2)
+    teach("I'm ill, get me a drink", ["coffee", "tea"], "tea", times=2)
+    agent.observe(user, "Coffee is my favourite.")
+    assert pick(["coffee", "tea"], "I'm ill, get me a drink") == "tea"
+
+
 def test_a_taste_is_found_deep_in_a_long_message(agent, user, pick):
     agent.observe(user, "The meeting moved to Friday. " * 60 + "By the way, I hate mushrooms.")
     assert pick(["mushroom risotto", "tomato risotto"]) == "tomato risotto"

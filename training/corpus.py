@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from penchant.language.labels import FLAGS, STANCES, TAGS, VERDICTS
+from penchant.language.labels import FLAGS, STANCES, STAND_INS, TAGS, VERDICTS
 
 HERE = Path(__file__).parent
 MARKUP = re.compile(r"\[(\w+) ([^\]]+)\]|\{([A-Z])\}")
@@ -50,7 +50,7 @@ class Corpus:
         for line in (HERE / "fillers.txt").read_text(encoding="utf-8").splitlines():
             slot, _, words = line.partition(": ")
             self.families[slot].append(words.split(", "))
-        self.families["X"] += self.families["F"]
+        self.families["X"] += self.families["F"] + [list(STAND_INS)] * 12
 
     def fill(self, line: str) -> Example:
         return self._fill(line, {})
@@ -59,7 +59,7 @@ class Corpus:
         """An example of `line`, at times followed by one of `others` as a further clause."""
         rivals: dict[str, list[str]] = {}
         example = self._fill(line, rivals)
-        while self.random.random() < 0.2 and len(example.text) < 110 and example.holds_taste:
+        while self.random.random() < 0.2 and len(example.text) < 110 and example.spans:
             self._join(example, self._fill(self.random.choice(others), rivals))
         if self.random.random() < 0.1 and "foreign" not in example.flags:
             opener = self.random.choice(OPENERS)
@@ -72,6 +72,8 @@ class Corpus:
     def _fill(self, line: str, rivals: dict[str, list[str]]) -> Example:
         flags, template, *rest = (part.strip() for part in line.split("|"))
         example = Example("", set(flags.split()))
+        # With other things in their place, only the turn of phrase is left to tell the stance.
+        swap = not rest and "[need" not in template and self.random.random() < 0.2
         end = 0
         for match in MARKUP.finditer(template):
             example.text += template[end : match.start()]
@@ -85,7 +87,7 @@ class Corpus:
             for index in range(count):
                 if index:
                     example.text += conjunction if index == count - 1 else ", "
-                slot = "X" if body == "L" else body
+                slot = "X" if body == "L" or (swap and tag in TAG_VERDICTS) else body
                 words = self._filler(slot, rivals) if slot in self.families else body
                 if slot == "X" and self._takes_article(example.text, words):
                     example.text += "the "
@@ -129,9 +131,11 @@ class Corpus:
     def _add_verdicts(self, example: Example, rivals: dict[str, list[str]]) -> None:
         """Derive option verdicts from the spans, and from rivals that the text leaves out."""
         if example.verdicts:
+            if self.random.random() < 0.4:
+                example.verdicts.append((self._filler("Z", {}), "none"))
             return
         for start, end, tag in example.spans:
-            if tag in TAG_VERDICTS:
+            if tag in TAG_VERDICTS and example.text[start:end].lower() not in STAND_INS:
                 option = example.text[start:end]
                 if self.random.random() < 0.3:
                     option = f"{self._filler('K', {})} with {option}"

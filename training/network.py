@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from penchant.language.labels import FLAGS, MAX_TOKENS, TAGS, VERDICTS
 
-WIDTH, HEADS, LAYERS, RANK = 384, 6, 12, 12
+WIDTH, HEADS, LAYERS, RANK = 384, 6, 12, 16
 CENTRE = 256
 """The row of the base model's position table that stands for a distance of zero."""
 

@@ -32,7 +32,7 @@ def draw_batches(corpus: Corpus, lines: list[str], tokenizer: Tokenizer) -> list
     for line in lines:
         example = corpus.draw(line, clauses)
         texts.append((tokenizer.encode(example.text), example))
-        share = 0.7 if line.count("|") == 2 else 0.2 if example.spans else 0.0
+        share = 0.6 if line.count("|") == 2 else 0.12 if example.spans else 0.0
         pairs += [
             (tokenizer.encode(example.text, labels.hypothesis(option)), verdict)
             for option, verdict in example.verdicts
@@ -71,7 +71,7 @@ def loss_of(network: Network, words: Tensor, batch: list[Row]) -> Tensor:
             wanted_flags[row, labels.FLAGS.index(flag)] = 1
     in_span = (wanted_tags > 0).float()
     per_token = functional.cross_entropy(
-        tags.transpose(1, 2), wanted_tags, reduction="none", label_smoothing=0.01
+        tags.transpose(1, 2), wanted_tags, reduction="none", label_smoothing=0.02
     )
     start_loss = functional.binary_cross_entropy_with_logits(
         starts, wanted_starts, weight=in_span, reduction="sum"
@@ -82,7 +82,7 @@ def loss_of(network: Network, words: Tensor, batch: list[Row]) -> Tensor:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--passes", type=int, default=14)
+    parser.add_argument("--passes", type=int, default=7)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--out", type=Path, default=Path("language/weights"))
     arguments = parser.parse_args()

@@ -1,0 +1,36 @@
+"""Ask a model each thing once, in batches and off the event loop."""
+
+import threading
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
+
+from anyio import to_thread
+from cachetools import LRUCache
+
+Input = TypeVar("Input", str, tuple[str, str])
+Output = TypeVar("Output")
+
+
+class Memo(Generic[Input, Output]):
+    def __init__(self, compute: Callable[[list[Input]], Iterable[Output]], size: int) -> None:
+        self._compute: Callable[[list[Input]], Iterable[Output]] = compute
+        self._cache: LRUCache[Input, Output] = LRUCache(size)
+        self._mutex = threading.Lock()
+
+    async def get(self, inputs: Iterable[Input]) -> dict[Input, Output]:
+        wanted = set(inputs)
+        with self._mutex:
+            known = {one: self._cache[one] for one in wanted if one in self._cache}
+        # Inputs of like length share a batch, which saves padding.
+        if missing := sorted(wanted - known.keys(), key=lambda one: (len(one), one)):
+            fresh = dict(
+                zip(missing, await to_thread.run_sync(self._compute, missing), strict=True)
+            )
+            with self._mutex:
+                self._cache.update(fresh)
+            known |= fresh
+        return known
+
+    def clear(self) -> None:
+        with self._mutex:
+            self._cache.clear()
