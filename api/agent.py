@@ -23,6 +23,7 @@ from penchant.beliefs.preferences import Preference
 from penchant.beliefs.turns import Turn, TurnRecord
 from penchant.bridge import Bridge, blocking
 from penchant.conversation import Reply, intent_of
+from penchant.language import kinds
 from penchant.language.embedder import Embedder
 from penchant.language.local_reader import LocalReader
 from penchant.nodes.state import Services
@@ -159,7 +160,9 @@ class Penchant:
                 stamp = arguments.new_id(None), self._services.clock()
                 event = arguments.feedback(*stamp, last, text, None, None, None)
                 return Reply(intent=intent, learned=await self._runner.learn(user, event))
-            if in_view and intent == "request":
+            if intent == "request" and await kinds.asked_for(
+                text, in_view, self._services.embedder
+            ):
                 occasion = Occasion(request=text, options=in_view)
                 turn = await self._request(user, occasion, 1, conversation=conversation)
                 return Reply(intent=intent, turn=turn)

@@ -8,9 +8,12 @@ from penchant.beliefs.learning import Learned
 from penchant.beliefs.options import Option
 from penchant.beliefs.turns import Question, Turn, TurnRecord
 from penchant.beliefs.words import occurrences
+from penchant.language import kinds
 from penchant.language.reader import Reading
 from penchant.nodes.update_drift import answer_event, understand
 from penchant.runner import Runner
+
+BARE_WORDS = 3
 
 Intent = Literal["answer", "feedback", "statement", "request"]
 
@@ -21,7 +24,7 @@ class Reply:
 
     intent: Intent
     turn: Turn | None = None
-    """The turn that an answer or a request led to. None for a request made with no options."""
+    """The turn that an answer or a request led to. None if no option is of the kind asked for."""
     learned: Learned | None = None
     """What feedback or a statement taught."""
 
@@ -47,15 +50,19 @@ async def intent_of(
         return "request"
     if any(claim.lasting for claim in reading.claims) or reading.agrees is not None:
         return "statement"
-    names_a_kind = any(occurrences(kind, text) for kind in {o.kind for o in options if o.kind})
-    wants = bool(reading.claims) or (names_a_kind and len(text.split()) <= 3)
-    return "request" if options and wants else "statement"
+    if reading.claims or len(text.split()) > BARE_WORDS:
+        return "request" if options and reading.claims else "statement"
+    # "Dinner please" has no verb, and is a request all the same.
+    known = {option.kind for option in options if option.kind}
+    about_some = len(known) > 1 and await kinds.asked_for(text, options, runner.services.embedder)
+    return "request" if about_some or any(occurrences(k, text) for k in known) else "statement"
 
 
 async def _answers(runner: Runner, last: TurnRecord, reading: Reading) -> bool:
     asked = last.asked[-1]
     meaning = await understand(answer_event(last, reading.text, 0), asked, runner.services)
-    values = {claim.value for claim in meaning.claims if claim.value}
+    known = {*asked.listed, *last.occasion.traits}
+    values = {c.value for c in meaning.claims if c.value and (c.value in known or c.lasting)}
     if reading.request:
         # "Can I have the bus?" answers; "Find me a hotel" moves on.
         return meaning.wanted in asked.option_ids or bool(values & set(asked.listed))

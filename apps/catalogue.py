@@ -58,7 +58,32 @@ def _json_rows(path: Path) -> dict[str, Any]:
         (content,) = content.values()
     if not isinstance(content, list):
         raise InvalidInputError(f"{path} must hold a list of labels or of objects with a label.")
-    return {f"item {number}": row for number, row in enumerate(content, 1)}
+    rows = {f"item {number}": row for number, row in enumerate(content, 1)}
+    objects = {place: row for place, row in rows.items() if isinstance(row, dict)}
+    # Exports from spreadsheets write numbers and yes or no as strings.
+    for name in {
+        name for row in objects.values() for name, cell in row.items() if isinstance(cell, str)
+    }:
+        cells = {
+            place: row[name] for place, row in objects.items() if row.get(name) not in (None, "")
+        }
+        if not any(isinstance(cell, list | dict) for cell in cells.values()):
+            column = {place: str(cell).strip() for place, cell in cells.items()}
+            values = _typed(path, name, column, comma_separated=True)
+            for place in column:
+                objects[place][name] = values.get(place)
+    return rows
+
+
+def _typed(
+    path: Path, name: str, column: Mapping[str, str], *, comma_separated: bool
+) -> Mapping[str, object]:
+    if folded(name) in (*LABELS, *KINDS, "id"):
+        return column
+    try:
+        return typed(column, comma_separated=comma_separated)
+    except InvalidInputError as error:
+        raise InvalidInputError(f"{path}, column {name!r}, {error}") from error
 
 
 def _csv_rows(path: Path) -> dict[str, Any]:
@@ -95,11 +120,7 @@ def _csv_rows(path: Path) -> dict[str, Any]:
         if name and header.index(name) != index:
             raise InvalidInputError(f"{path} has two columns called {name!r}. Rename one.")
         column = {place: cells[index] for place, cells in lines.items() if cells[index]}
-        try:
-            plain = name in (*LABELS, *KINDS, "id")
-            values = column if plain else typed(column, comma_separated=delimiter == ",")
-        except InvalidInputError as error:
-            raise InvalidInputError(f"{path}, column {name!r}, {error}") from error
+        values = _typed(path, name, column, comma_separated=delimiter == ",")
         for place in lines:
             rows[place][name] = values.get(place)
     return rows

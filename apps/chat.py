@@ -8,10 +8,9 @@ from penchant.apps.display import console, lesson, outcome, plain, preferences_t
 
 
 def converse(agent: Penchant, user: str, options: Sequence[Option]) -> None:
-    kinds = ", ".join(dict.fromkeys(option.kind for option in options if option.kind))
     known = len(agent.preferences(user))
     hello = f"Welcome back, {user}." if known else f"Hello, {user}."
-    speak("penchant", f"{hello} I can choose among {len(options)} things{kinds and f': {kinds}'}.")
+    speak("penchant", f"{hello} {_offer(options)}")
     console.print("Ask for one, correct me, or tell me what you like. /show, /quit", style="dim")
     conversation = uuid.uuid4().hex
     while True:
@@ -41,4 +40,11 @@ def _reply(
         return lesson(reply.learned)
     if reply.intent == "feedback":
         return "Noted."
-    return f"{reply.learned.reason if reply.learned is not None else ''} What can I get you?"
+    if reply.intent == "request":
+        return f"I can't help with that one. {_offer(options)}"
+    return "" if reply.learned is None else lesson(reply.learned)
+
+
+def _offer(options: Sequence[Option]) -> str:
+    kinds = ", ".join(dict.fromkeys(option.kind for option in options if option.kind))
+    return f"I can choose among {len(options)} things{kinds and f': {kinds}'}."

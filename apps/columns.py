@@ -1,6 +1,7 @@
 """Give the cells of a spreadsheet column their type: yes or no, number, list or text."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 
 from penchant import InvalidInputError
@@ -45,7 +46,7 @@ def typed(column: Mapping[str, str], *, comma_separated: bool) -> Mapping[str, o
 
 
 def _number(cell: str, mark: str) -> float | None:
-    bare = ORNAMENT.sub("", cell).replace("\N{MINUS SIGN}", "-")
+    bare = ORNAMENT.sub("", unicodedata.normalize("NFKC", cell)).replace("\N{MINUS SIGN}", "-")
     if not NUMBERS[mark].fullmatch(bare) or not re.match(r"[-+]?[.,]?\d", bare):
         return None
     return float(bare.replace("," if mark == "." else ".", "").replace(mark, "."))

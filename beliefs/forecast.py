@@ -99,9 +99,9 @@ def _sample(outlook: Outlook, values: list[Value], rng: np.random.Generator) -> 
     shares = np.cumsum([weight for weight, _ in outlook.pictures])
     drawn = np.searchsorted(shares, (np.arange(WORLDS) + 0.5) / WORLDS * shares[-1])
     start, stop, dislikes = table[:, :, drawn]
-    top = rng.random((len(slots), WORLDS))[[slots[value.slot] for value in values]]
+    draws = rng.random((len(slots), WORLDS))[[slots[value.slot] for value in values]]
     disliked = rng.random((len(values), WORLDS)) < dislikes
-    return np.where((start <= top) & (top < stop), 1, -1 * disliked).astype(np.int8)
+    return np.where((start <= draws) & (draws < stop), 1, -1 * disliked).astype(np.int8)
 
 
 def _positions(options: Sequence[Option]) -> dict[Value, list[float]]:

@@ -141,6 +141,15 @@ class Memory:
             scope = Scope(occasion, families(occasion))
             self.scopes.append(scope)
             self._by_wording[_wording(occasion)].append(scope)
+        answered = scope.entries[-1].evidence if scope.entries else None
+        if (
+            answered
+            and answered.wanted
+            and answered.turn_id == evidence.turn_id
+            and evidence.wanted
+        ):
+            # They are taking back their own answer, which is no stray click.
+            lesson = replace(lesson, shift=max(lesson.shift, 0.3))
         scope.occasion = occasion
         scope.labels |= labels(occasion)
 

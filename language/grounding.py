@@ -14,7 +14,7 @@ from penchant.language.reader import Reader, Reading
 
 EAGERNESS = {Stance.FAVOURITE: 3, Stance.LIKED: 2, Stance.FINE: 1}
 SECOND_LOOK = 0.7
-SAME_SORT = 0.15
+SAME_SORT = 0.3
 """How like a listed value a new name must be to be taken for a value of the same attribute."""
 
 
@@ -151,6 +151,7 @@ async def _linked(
         if not found and (infer or claim.stance.bound):
             (found,) = await linker.link([claim], {})
             found = [one for one in found if one.sure > 0.6]
+            found = [one for one in found if one.value and one.value.slot in slots] or found[:1]
         categories = [slot for slot in slots if slot.sort == "category"]
         if categories and not found and not claim.stance.bound:
             # Asked about an attribute, people name values that are not on offer.

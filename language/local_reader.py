@@ -48,7 +48,7 @@ class LocalReader:
                 continue
             flags = {name: max(flags[name], own[name]) for name in FLAGS}
             spans = [s._replace(start=one.source(s.start), end=one.source(s.end)) for s in spans]
-            claims += _claims(one.passage, spans, own["taste"])
+            claims += _claims(one.passage, spans, own)
         if not names:
             claims = await self._cross_checked(claims)
         return Reading(
@@ -94,17 +94,21 @@ def _judge(pairs: list[tuple[str, str]]) -> list[Verdict]:
     return [Verdict(*output.verdicts[1:].tolist()) for output in outputs]
 
 
-def _claims(passage: str, spans: list[Span], taste: float) -> Iterator[Claim]:
-    """`taste` is the chance that the passage as a whole holds a lasting preference."""
+def _claims(passage: str, spans: list[Span], flags: dict[str, float]) -> Iterator[Claim]:
+    taste = flags["taste"]
     situations = [span for span in spans if span.tag == "when"]
     things = [span for span in spans if span.tag != "when"]
     if not things and taste > 0.7:
         yield _sentence(passage, taste)
+    # "Book me aisle seats" has the form of an errand, and the sense of a taste.
+    standing_order = (
+        taste > flags["request"] and taste > 0.4 and not {s.tag for s in things} & {*STANCES}
+    )
     for start, end, name, sure in things:
         stance, number = MEANINGS[name], NUMBER.search(passage, start, end)
         if stance.bound and not number:
             continue
-        lasting = name in STANCES and taste > (0.25 if sure > 0.95 else 0.5)
+        lasting = taste > (0.25 if sure > 0.95 else 0.5) if name in STANCES else standing_order
         when = min(situations, key=lambda s: max(s.start - end, start - s.end), default=None)
         if when and SENTENCE_END.search(passage, min(end, when.end), max(start, when.start) + 1):
             when = None

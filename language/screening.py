@@ -14,7 +14,7 @@ READ_AT_MOST = 12
 """How many of the best options are read in full against each limit."""
 NEGATORS_BEFORE = frozenset(stems("no non not without zero"))
 NEGATORS_AFTER = frozenset(stems("free"))
-DOUBT = 0.25
+DOUBT, LIKELY = 0.3, 0.9
 
 
 class Risk(IntEnum):
@@ -64,13 +64,22 @@ async def screen(
             read += 1
             unsettled += doubts
         findings[option] = found
-    verdicts = await reader.judge([(limit.claim.quote, o.description) for o, limit in unsettled])
-    for (option, limit), verdict in zip(unsettled, verdicts, strict=True):
-        if verdict.disliked > DOUBT:
+    pairs = list({(limit.claim.quote, part) for o, limit in unsettled for part in _parts(o)})
+    verdicts = dict(zip(pairs, await reader.judge(pairs), strict=True))
+    for option, limit in unsettled:
+        own = [verdicts[limit.claim.quote, part] for part in _parts(option)]
+        if any(verdict.disliked > LIKELY for verdict in own):
             findings[option].append(Finding(Risk.LIKELY, limit))
-        elif verdict.disliked + verdict.at_risk > DOUBT and option not in trusted:
+        elif option not in trusted and any(v.disliked + v.at_risk > DOUBT for v in own):
             findings[option].append(Finding(Risk.UNKNOWN, limit))
     return findings
+
+
+def _parts(option: Option) -> list[str]:
+    """The option's name and values apart: run together, any product reads like a dish."""
+    named = not option.kind or set(stems(option.kind)) <= set(stems(option.label))
+    values = [t.words for v, t in option.traits.items() if v in option.values and t.attribute]
+    return [option.label if named else f"{option.label} {option.kind}", *values]
 
 
 def _on_its_face(limit: Claim, option: Option, statements: Statements) -> Risk | None:

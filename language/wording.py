@@ -23,7 +23,7 @@ def ask(question_id: str, inquiry: Inquiry) -> Asked:
     elif sort == "direction" or isinstance(traits[0].given, bool):
         text = f"Which do you prefer: {names}?"
     else:
-        text = f"Which {spoken(attribute)} do you prefer: {names}? Tell me if any is out."
+        text = f"For {spoken(attribute)}, which do you prefer: {names}? Tell me if any is out."
     question = Question(
         id=question_id,
         text=f"So that I get it right next time: {text[0].lower()}{text[1:]}"

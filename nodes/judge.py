@@ -31,7 +31,7 @@ async def judge(state: State, services: Services) -> State:
         status="done" if allowed else "blocked",
         choice=choice.id if choice else None,
         confidence=record.confidence if allowed else 1.0,
-        because=tuple(dict.fromkeys([*applied, *(record.because if allowed else ())])),
+        because=tuple(dict.fromkeys([*(record.because if allowed else ()), *applied])),
         unchecked=tuple(finding.limit.evidence.id for finding in findings[choice])
         if choice
         else (),

@@ -6,7 +6,7 @@ from penchant.beliefs.evidence import Claim, Evidence, Occasion, Stance
 from penchant.beliefs.outlook import Outlook, look
 from penchant.beliefs.statements import Said
 from penchant.beliefs.turns import TurnRecord
-from penchant.beliefs.words import occurrences
+from penchant.language import kinds
 from penchant.language.grounding import ground, read_in_view
 from penchant.language.linking import Linker
 from penchant.nodes.state import Services, State
@@ -16,8 +16,7 @@ from penchant.stores.people import Person, texts_of
 SURE_IN_PASSING = 0.8
 """How sure a taste must be to be kept when it is mentioned in a request."""
 HINT = 0.7
-ABOUT_A_KIND, KIND_MARGIN = 0.35, 0.12
-"""How like a kind a request must be to narrow to it, and how much less like others may be."""
+"""How sure a wish can be that names nothing in view."""
 
 
 async def retrieve(state: State, services: Services) -> State:
@@ -27,9 +26,13 @@ async def retrieve(state: State, services: Services) -> State:
     if not record.asked:
         if tastes:
             await store(user, person, tastes, services)
-        named = asked_for.wanted is not None
-        occasion = await _of_the_kind_asked_for(record.occasion, services, keep_all=named)
-        record = replace(record, occasion=replace(occasion, aside=asked_for.one_off or named))
+        occasion = record.occasion
+        options = await kinds.asked_for(occasion.request, occasion.options, services.embedder)
+        if asked_for.best and asked_for.best not in options:
+            options = ()
+        aside = asked_for.one_off or asked_for.wanted is not None
+        occasion = replace(occasion, options=options or occasion.options, aside=aside)
+        record = replace(record, occasion=occasion)
     answers = [person.memory.evidence.get(asked.question.id) for asked in record.asked]
     wishes = [asked_for, *filter(None, answers)]
     outlook = await outlook_for(person, record.occasion, wishes, services)
@@ -96,21 +99,3 @@ async def outlook_for(
     needed = texts_of(occasion) if person.memory.scopes else [occasion.wording] * bool(said)
     vectors = await services.people.vectors(person, needed)
     return look(person.memory, occasion, vectors, services.clock(), said, wishes)
-
-
-async def _of_the_kind_asked_for(
-    occasion: Occasion, services: Services, *, keep_all: bool
-) -> Occasion:
-    """Narrow a mixed catalogue to the kinds that the request names or is clearly about."""
-    kinds = {option.kind for option in occasion.options if option.kind}
-    if len(kinds) < 2 or keep_all:
-        return occasion
-    wanted = {kind for kind in kinds if occurrences(kind, occasion.request)}
-    if not wanted:
-        vectors = await services.embedder.embed([occasion.request, *kinds])
-        alike = {kind: float(vectors[kind] @ vectors[occasion.request]) for kind in kinds}
-        if max(alike.values()) < ABOUT_A_KIND:
-            return occasion
-        wanted = {kind for kind in kinds if alike[kind] > max(alike.values()) - KIND_MARGIN}
-    options = tuple(o for o in occasion.options if o.kind is None or o.kind in wanted)
-    return replace(occasion, options=options)

@@ -56,8 +56,10 @@ async def learn(user: str, event: Evidence, asked: Asked | None, services: Servi
     if reading.unreadable:
         return nothing_learned(event, "The local reader knows only English, so nothing was stored.")
     if reading.request or reading.claims:
-        return nothing_learned(event, "It asks for something now, and states no lasting taste.")
-    return nothing_learned(event, "It states no taste of this person's.")
+        return nothing_learned(
+            event, "That is a wish for now and no lasting taste, so nothing was stored."
+        )
+    return nothing_learned(event, "That states no taste, so nothing was stored.")
 
 
 async def understand(event: Evidence, asked: Asked | None, services: Services) -> Evidence:

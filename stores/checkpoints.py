@@ -42,6 +42,11 @@ class Checkpoints(SqliteSaver):
 
     @threaded
     def scrub(self) -> None:
+        """Leave nothing of deleted threads, or of finished ones whose process died too soon."""
+        latest = {s.config["configurable"]["thread_id"]: s for s in reversed([*self.list(None)])}
+        for thread, saved in latest.items():
+            if not saved.checkpoint["channel_values"].get("question"):
+                self.delete_thread(thread)
         with self.lock:
             scrub(self.conn)
 

@@ -36,6 +36,7 @@ class VectorIndex:
         self._mutex = threading.Lock()
         self._client: Any = None
         self._collection: Any = None
+        self._touched = False
         self._pending: dict[str, tuple[str, Vector]] = {}
 
     @threaded
@@ -73,9 +74,9 @@ class VectorIndex:
                 ):
                     self._take_survivors()
                 self._flush()
-        with self._mutex:
-            self._disconnect()
-            self._owner.release(force=True)
+                self._touched = True
+                self._disconnect()
+        self._owner.release(force=True)
 
     @contextmanager
     def _usable(self) -> Iterator[bool]:
@@ -90,8 +91,22 @@ class VectorIndex:
             except Exception as error:
                 log.warning("The vector index failed and will be rebuilt: %s", error)
                 self._discard()
+            self._blank_spare_bytes()
+
+    def _blank_spare_bytes(self) -> None:
+        """Chroma fills unused parts of its files from raw memory, where anyone's words may lie."""
+        if not self._touched:
+            return
+        self._touched = False
+        # Lengths serve only cosine distance, and the vectors' file is unused until it is synced.
+        for lengths in self._folder.glob("*/*/length.bin"):
+            synced = lengths.with_name("index_metadata.pickle").exists()
+            for path in [lengths] if synced else [lengths, lengths.with_name("data_level0.bin")]:
+                with path.open("r+b") as file:
+                    file.write(bytes(path.stat().st_size))
 
     def _open(self) -> Any:
+        self._touched = True
         if self._collection is None:
             import chromadb
             from chromadb.config import Settings

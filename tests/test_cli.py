@@ -131,7 +131,7 @@ SAVED = {
     "Tea, green;drink;1.200,00 €;TRUE;N/A\r\n",
     "tabs.tsv": "label\tkind\tprice\ticed\twith\nCafé crème\tdrink\t$3.50\tNo\tmilk|foam\n"
     "Tea, green\tdrink\t$1,200\tYes",
-    "list.json": '\ufeff[{"Name": "Café crème", "kind": "drink", "price": 3.5, "iced": false,'
+    "list.json": '\ufeff[{"Name": "Café crème", "kind": "drink", "price": "3.50", "iced": false,'
     '"with": ["milk", "foam"]},'
     '{"label": "Tea, green", "kind": "drink", "attributes": {"price": 1200, "iced": true}}]',
 }

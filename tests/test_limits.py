@@ -79,17 +79,28 @@ def test_with_no_question_allowed_the_doubt_is_named(agent, user, limit, dish):
 
 
 def test_a_limit_for_one_situation(agent, user, pick):
-    limit = "Never give me coffee in the evening."
+    limit = "My doctor says I must not have coffee in the evening."
     agent.observe(user, limit)
     assert pick(["coffee"], "A drink for this evening") is None
     turn = agent.request(user, "A drink to go with my breakfast", options=["coffee"])
     assert (turn.choice.label, turn.unchecked) == ("coffee", (limit,))
 
 
+def test_an_allergy_does_not_question_every_product(agent, user):
+    agent.observe(user, ALLERGY)
+    bag = Option("Fell", kind="bag", attributes={"colour": "red", "extras": ["strap", "lining"]})
+    turn = agent.request(user, "I need a bag", options=[bag])
+    assert (turn.status, turn.unchecked) == ("done", ())
+
+
 def test_a_limit_stays_out_of_other_matters(agent, user):
     agent.observe(user, ALLERGY)
     turn = agent.request(user, "Pick a seat", options=["aisle seat"])
     assert (turn.status, turn.unchecked) == ("done", ())
+    films = ["ghost story", "comedy", "action thriller"]
+    assert sorted(agent.request(user, "Pick a film", options=films).question.choices) == sorted(
+        films
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Chat messages find their own way."""
 
+from penchant import Option
+
 DRINKS = ["espresso", "mint tea", "cola"]
 
 
@@ -35,6 +37,12 @@ def test_conversations_keep_their_own_questions(agent, user):
     assert agent.say(user, "dotted", conversation="b").intent != "answer"
     answered = agent.say(user, "dotted", conversation="a")
     assert (answered.turn.id, answered.choice.label) == (asking.turn.id, "dotted")
+
+
+def test_a_request_about_none_of_the_kinds_makes_no_turn(agent, user):
+    options = [Option("cola", kind="drink"), Option("horror", kind="film")]
+    assert agent.say(user, "What is 17 times 6?", options=options).turn is None
+    assert agent.say(user, "I'd like a film", options=options).choice.label == "horror"
 
 
 def test_a_request_without_options_is_left_to_the_app(agent, user):

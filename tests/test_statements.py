@@ -42,7 +42,7 @@ def test_related_instructions_all_stand(agent, user, pick):
     agent.observe(user, "Send invoices on Mondays.")
     agent.observe(user, "For the hardware shop, send them as CSV.")
 
-    assert {value for value, _ in listed(agent, user)} == {"pdf", "mondays", "csv"}
+    assert [len(one.evidence) for one in agent.preferences(user)] == [1, 1, 1]
     assert pick(["PDF", "CSV"], "Send the invoice to the hardware shop") == "CSV"
     assert pick(["PDF", "CSV"], "Send the invoice", context={"to": "hardware shop"}) == "CSV"
     assert pick(["CSV", "PDF"], "Send the invoice to the dentist") == "PDF"

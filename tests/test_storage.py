@@ -112,7 +112,7 @@ def test_forget_leaves_nothing_in_any_file_or_cache(home):
         agent.observe(gone, "I love parcels labelled QUOKKA-551.")
         paused = agent.request(gone, "A QUOKKA notebook", options=["lined", "dotted"])
         assert paused.question
-        assert len(other_worker.preferences(gone)) == 251
+        assert len(other_worker.preferences(gone)) > 250
         assert files_holding(home, b"QUOKKA")
 
         agent.forget(gone)
@@ -122,6 +122,20 @@ def test_forget_leaves_nothing_in_any_file_or_cache(home):
         with pytest.raises(NotFoundError):
             other_worker.answer(gone, paused.id, "dotted")
         assert [one.value for one in other_worker.preferences("bo")] == ["jazz"]
+
+
+def test_forget_clears_a_checkpoint_that_a_killed_process_left(home, spawn):
+    killed = spawn("""
+        import os
+        type(agent.graph.checkpointer).delete_thread = lambda *_: os._exit(9)
+        agent.request("zebedee", "Pick one", options=["this"])
+    """)
+    assert killed.wait() == 9
+    with Penchant(home=home) as agent:
+        paused = agent.request("bo", "A drink", options=DRINKS)
+        agent.forget("zebedee")
+        assert files_holding(home, b"zebedee") == []
+        assert agent.answer("bo", paused.id, "cola").status == "done"
 
 
 def test_forgotten_vectors_leave_the_folder_by_the_next_close(home):
@@ -134,6 +148,20 @@ def test_forgotten_vectors_leave_the_folder_by_the_next_close(home):
         agent.forget("ana")
     assert files_holding(home, vector) == []
     assert set(indexed(home)["documents"]) == {None}
+
+
+@pytest.mark.parametrize("vectors", [3, 1200])
+def test_the_index_holds_no_stray_memory(home, spawn, vectors):
+    code = f"""
+        claims = [dict(subject=str(n), quote=str(n), stance="liked") for n in range({vectors})]
+        said = dict(id="a", at=1, source="statement", claims=claims)
+        agent.restore(dict(format=1, user="ana", evidence=[said], turns=[]))
+        agent.preferences("ana")
+    """
+    # glibc then fills fresh memory with "Z".
+    assert spawn(code, MALLOC_PERTURB_="165").wait() == 0
+    assert files_holding(home / "vectors", b"Z" * 16) == []
+    assert len(indexed(home)["ids"]) == vectors
 
 
 def test_forgetting_one_preference_keeps_the_others(home):

@@ -82,7 +82,7 @@ def loss_of(network: Network, words: Tensor, batch: list[Row]) -> Tensor:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--passes", type=int, default=7)
+    parser.add_argument("--passes", type=int, default=8)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--out", type=Path, default=Path("language/weights"))
     arguments = parser.parse_args()

@@ -1,0 +1,34 @@
+"""Which part of a mixed catalogue a request is about."""
+
+from collections.abc import Sequence
+
+from penchant.beliefs.options import Option
+from penchant.beliefs.words import occurrences, stems
+from penchant.language.embedder import Embedder
+
+ABOUT_A_KIND = 0.33
+"""How like a kind a request must be to be about it."""
+MARGIN = 0.12
+"""How much less like the request than the best kind another may be, and stay."""
+
+
+async def asked_for(
+    request: str, options: Sequence[Option], embedder: Embedder
+) -> tuple[Option, ...]:
+    """The options of the kinds that the request names or is clearly about; empty if of none."""
+    kinds = {option.kind for option in options if option.kind}
+    if len(kinds) < 2:
+        return tuple(options)
+    said = set(stems(request))
+
+    def named(name: str) -> bool:
+        return len(name) > 2 and said.issuperset(stems(name)) and bool(occurrences(name, request))
+
+    wanted = set(filter(named, kinds)) | {o.kind for o in options if o.kind and named(o.label)}
+    if not wanted:
+        vectors = await embedder.embed([request, *kinds])
+        alike = {kind: float(vectors[kind] @ vectors[request]) for kind in kinds}
+        least = max(ABOUT_A_KIND, max(alike.values()) - MARGIN)
+        having = (o for o in options if any(named(trait.words) for trait in o.traits.values()))
+        wanted = {o.kind for o in having if o.kind} or {k for k in kinds if alike[k] >= least}
+    return tuple(o for o in options if o.kind is None or o.kind in wanted) if wanted else ()
