@@ -228,7 +228,7 @@ class Penchant:
     forget = blocking(aforget)
 
     def close(self) -> None:
-        """Release the files. This also happens when the program ends."""
+        """Save the vector index and release the files. The ledger is safe without it."""
         self._close()
 
     async def aclose(self) -> None:

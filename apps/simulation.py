@@ -37,12 +37,17 @@ def demo() -> None:
     console.print(f"Penchant meets {DEMO_USERS} simulated shoppers, and hears only what they say.")
     episodes = run(settings)
     names = list(dict.fromkeys(episode.person for episode in episodes))
+    shown: Episode | None = None
     for number, (title, fits) in enumerate(SCENES.items()):
-        # The first two scenes are of different people; the change of taste is followed in one.
-        name = names[min(number, len(names) - 1)]
-        if episode := next((e for e in episodes if e.person == name and fits(e)), None):
+        # The first scenes are of different people; the change of taste is followed in one.
+        fitting = [
+            e for e in episodes if e.person == names[min(number, len(names) - 1)] and fits(e)
+        ]
+        if shown and shown.phase == 3:
+            fitting = [e for e in fitting if e.task.options[0].kind == shown.task.options[0].kind]
+        if fitting:
             console.rule(title, style="dim")
-            _replay(episode)
+            _replay(shown := fitting[0])
     baseline = run(replace(settings, agent=Agent.NO_MEMORY))
     console.print()
     console.print(scores_table({"Penchant": score(episodes), "no memory": score(baseline)}))

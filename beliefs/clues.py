@@ -88,7 +88,7 @@ def _sides(evidence: Evidence, clues: Sequence[Clue]) -> Iterator[tuple[Value, b
 def _statement_lesson(value: Value, stance: Stance, sure: float, change: bool) -> Lesson:
     claim = Claim(subject="", quote="", value=value, stance=stance, sure=sure)
     return Lesson(
-        clues=tuple(_claim_clues(claim, ())),
+        clues=tuple(_claim_clues(claim, (), most=10 * CERTAIN)),
         openings=tuple(_openings([claim], promote=change)),
         shift=0.95 if change and sure > 0.7 else 0.8 * sure**8,
         noise=0.01,
@@ -104,10 +104,10 @@ def _one(value: Value, states: States, ratio: float) -> Clue:
     return Clue(((value, states),), ratio)
 
 
-def _claim_clues(claim: Claim, listed: Sequence[Value]) -> Iterator[Clue]:
+def _claim_clues(claim: Claim, listed: Sequence[Value], most: float = CERTAIN) -> Iterator[Clue]:
     value, stance = claim.value, claim.stance
     assert value is not None
-    strength = min(1 / max(1 - claim.sure, 1e-9) ** 2, CERTAIN)
+    strength = min(1 / max(1 - claim.sure, 1e-9) ** 2, most)
     if value.slot.sort == "direction" and not stance.positive:
         # "Too expensive" is a wish for the other end, not a verdict on every price.
         value = next(end for end in ends(value.slot) if end != value)

@@ -119,6 +119,7 @@ class Memory:
     def _reset(self) -> None:
         self.scopes: list[Scope] = []
         self.statements = Statements()
+        self.last_chosen: dict[Value | None, float] = {}
         self._by_wording: dict[object, list[Scope]] = defaultdict(list)
         self._homes: dict[object, list[Entry]] = defaultdict(list)
         self._forms: set[tuple[str | None, str]] = set()
@@ -154,6 +155,7 @@ class Memory:
         scope.labels |= labels(occasion)
 
         if evidence.best:
+            self.last_chosen |= dict.fromkeys(evidence.best.values, evidence.at)
             in_view = frozenset(option.identity for option in occasion.options)
             self._slips.note((scope, in_view), evidence.best.identity)
 

@@ -76,16 +76,15 @@ def look(
     """`said` are statements linked to values in view; `wishes` bind this request alone."""
     rate, in_view = memory.dislike_rate(occasion), labels(occasion)
     values = frozenset().union(*(option.values for option in occasion.options))
-    weighed = sorted((_weighed(one, occasion, vectors) for one in said), key=_precedence)
+    weighed = sorted((_weighed(one, occasion, memory, vectors) for one in said), key=_precedence)
     firm = [replace(turn_lesson(wish, noise=0.001), shift=0.98) for wish in wishes]
     accounts = circles(memory, occasion, vectors)
     pictures: list[tuple[float, Picture]] = []
     ancestors: dict[Value, set[Value]] = {}
     for circle in accounts:
         entries = circle.entries
-        steps, standing = _timeline(
-            entries, [_beside(one, circle, memory) for one in weighed], rate
-        )
+        relevant = (one for one in weighed if _speaks_to(one, circle, memory))
+        steps, standing = _timeline(entries, relevant, rate)
         taste = memory.follow(steps).taste
         known = {value: label for scope in circle.scopes for value, label in scope.labels.items()}
         renamed = [
@@ -124,31 +123,35 @@ def _capped(said: Said, ceiling: float) -> Said:
     return said._replace(claim=replace(said.claim, sure=min(said.claim.sure, ceiling)))
 
 
-def _weighed(said: Said, occasion: Occasion, vectors: Vectors) -> Said:
+def _weighed(said: Said, occasion: Occasion, memory: Memory, vectors: Vectors) -> Said:
     """Weaken a claim that was made for another situation than this."""
     claim, evidence = said
     if claim.when:
         return said if applies(claim, occasion, vectors) else _capped(said, OUT_OF_SCOPE)
     if claim not in evidence.claims or claim.stance.bound:
         return said
-    # "I prefer tea", said of a sleepy morning, is weak evidence about the evening.
-    if claim.stance is not Stance.DISLIKED:
+    # "I prefer tea", said of a sleepy morning, is weak evidence about the evening. So is
+    # "I have gone off it", once they have chosen it again.
+    if claim.stance is not Stance.DISLIKED or memory.last_chosen.get(claim.value, 0) > evidence.at:
         return _capped(said, OUT_OF_SCOPE)
     return said if evidence.change else _capped(said, DISLIKE_ELSEWHERE)
 
 
-def _beside(said: Said, circle: Circle, memory: Memory) -> Said:
-    """Praise for their usual choice does not end an exception that they make in this situation."""
+def _speaks_to(said: Said, circle: Circle, memory: Memory) -> bool:
+    """Whether words said elsewhere should count against what was chosen in this situation."""
     claim, evidence = said
-    if claim.when or evidence.change or not claim.stance.positive or not circle.scopes:
-        return said
+    if claim.when or not circle.scopes:
+        return True
+    if claim in evidence.claims and claim.sure <= OUT_OF_SCOPE:
+        return False
 
     def chose_it(scope: Scope) -> bool:
         best = scope.entries[-1].evidence.best
         return best is not None and claim.value in best.traits
 
+    # Praise for their usual choice does not end an exception that they make here.
     exception = not any(map(chose_it, circle.scopes)) and any(map(chose_it, memory.scopes))
-    return _capped(said, OUT_OF_SCOPE) if exception else said
+    return evidence.change or not claim.stance.positive or not exception
 
 
 def _timeline(

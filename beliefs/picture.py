@@ -108,6 +108,12 @@ class Picture:
             odds, dislike = slots[slot][name]
             prior_odds, prior_dislike = _prior(slot, name, self.dislike_rate)
             if opening == "down":
+                if odds > _total(slot, slots[slot]) / 2:
+                    # If the favourite falls, whatever it had beaten is in the running again.
+                    slots[slot] = {
+                        other: (max(rival, _prior(slot, other, 0)[0] * (1 - disliked)), disliked)
+                        for other, (rival, disliked) in slots[slot].items()
+                    }
                 moved = min(odds, prior_odds), max(dislike, prior_dislike)
             else:
                 top = max(rival for rival, _ in slots[slot].values()) if opening == "top" else odds

@@ -17,7 +17,7 @@ Vectors = Mapping[str, Vector]
 """Unit-length embeddings by text."""
 
 CANDIDATES = 8
-REQUEST_WEIGHT, OPTIONS_WEIGHT, THRESHOLD = 11.0, 18.0, 15.5
+REQUEST_WEIGHT, OPTIONS_WEIGHT, THRESHOLD = 9.0, 22.0, 17.3
 """The log odds that two requests are one situation: a weighted sum of two similarities."""
 SHARED_LOG_ODDS = {True: 4.0, False: -1.0}
 """That related requests share one taste, by whether their options have attributes."""

@@ -145,6 +145,12 @@ async def _linked(
         if claim.by_choice and asked and asked.question.attribute:
             # Invited to say which values are out, people say "never" of a plain dislike.
             claim = replace(claim, stance=Stance.DISLIKED, by_choice=False)
+        if len(values) > 1 and claim.stance.positive and not infer:
+            # Asking for "a tea" passes over the rest, and leaves which tea to their taste.
+            values = [v for v in traits if v.slot == values[0].slot and v not in values]
+            claim = replace(claim, stance=Stance.DISLIKED, sure=1.0)
+            linked += [replace(claim, value=value) for value in values]
+            continue
         if len(values) > 1 and claim.stance is Stance.FAVOURITE:
             claim = replace(claim, stance=Stance.LIKED)
         found = [replace(claim, value=value) for value in values]

@@ -16,6 +16,7 @@ from penchant.language.reader import Reader, Verdict
 RELATED = 0.2
 """A statement is read against a set of rivals if it is at least this like one of them."""
 SURE_OF_UNRELATED = 0.7
+ITEMS_EMBEDDED = 200
 PER_CLAIM, PER_REQUEST = 6, 24
 """How many values are read against one claim, and against all claims together."""
 INDIRECT = 0.9
@@ -73,11 +74,18 @@ class Linker:
         loose = [i for i, c in enumerate(claims) if c.stance.bound or not c.attribute]
         if not loose:
             return linked
-        texts = {self._phrase(value) for value in self._traits} | {
+        # Product names say little, and a long catalogue has thousands: there, only words count.
+        few = sum(value.slot.sort == "item" for value in self._traits) <= ITEMS_EMBEDDED
+        spoken_of = {v for index in loose for v in self._sharing_a_word(claims[index])}
+        values = [
+            value
+            for value in self._traits
+            if not value.slot.quiet or (value.slot.sort == "item" and (few or value in spoken_of))
+        ]
+        texts = {self._phrase(value) for value in values} | {
             text for index in loose for text in (claims[index].subject, claims[index].quote)
         }
         vectors = {**known, **await self._embedder.embed(texts - known.keys())}
-        values = [value for value in self._traits if value.slot.sort != "number"]
         matrix = np.stack([vectors[self._phrase(value)] for value in values])
         candidates = []
         for index in loose:

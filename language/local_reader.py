@@ -33,16 +33,16 @@ DISPUTED = 0.6
 
 class LocalReader:
     def __init__(self) -> None:
-        self._tagged: Memo[str, Tagged] = Memo(tag, 10_000)
+        self._tagged: Memo[tuple[str, str], Tagged] = Memo(tag, 10_000)
         self._verdicts: Memo[tuple[str, str], Verdict] = Memo(_judge, 50_000)
 
     async def read(self, text: str, names: Sequence[str] = ()) -> Reading:
         masked = [Masked(passage, names) for passage in passages(text)]
-        tagged = await self._tagged.get(one.text for one in masked)
+        tagged = await self._tagged.get((one.text, one.expected) for one in masked)
         claims: list[Claim] = []
         flags = dict.fromkeys(FLAGS, 0.0)
         for one in masked:
-            spans, own = tagged[one.text]
+            spans, own = tagged[one.text, one.expected]
             if own["foreign"] > 0.5 or not mostly_latin(one.text):
                 flags["foreign"] = 1.0
                 continue

@@ -22,7 +22,7 @@ class Memo(Generic[Input, Output]):
         with self._mutex:
             known = {one: self._cache[one] for one in wanted if one in self._cache}
         # Inputs of like length share a batch, which saves padding.
-        if missing := sorted(wanted - known.keys(), key=lambda one: (len(one), one)):
+        if missing := sorted(wanted - known.keys(), key=lambda one: (len("".join(one)), one)):
             fresh = dict(
                 zip(missing, await to_thread.run_sync(self._compute, missing), strict=True)
             )

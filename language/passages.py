@@ -9,6 +9,7 @@ from penchant.language.labels import STAND_INS
 
 PASSAGE = 240
 """Characters read at once: enough for "Coffee? Never again.", few enough to stay accurate."""
+CLAUSE = re.compile(r".+?(?:[,;.!?]+(?=\s)|$)", re.DOTALL)
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\s*\n\s*")
 
 
@@ -25,6 +26,11 @@ def passages(text: str) -> Iterator[str]:
 
 def _wrapped(passage: str) -> list[str]:
     return textwrap.wrap(passage.strip(), 400, replace_whitespace=False, expand_tabs=False)
+
+
+def clause_at(text: str, position: int) -> str:
+    """The stretch of `text` around `position` that has no stop or comma in it."""
+    return next(found.group() for found in CLAUSE.finditer(text) if found.end() > position).strip()
 
 
 def mostly_latin(text: str) -> bool:
@@ -47,6 +53,7 @@ class Masked:
         self.passage = passage
         words = set(stems(passage))
         long = (name for name in names if len(stems(name)) > 1 and words.issuperset(stems(name)))
+        heads = {stems(name)[-1] for name in names}
         places = sorted(
             {place for name in long for place in occurrences(name, passage)},
             key=lambda place: (place[0], -place[1]),
@@ -60,6 +67,9 @@ class Masked:
                 end = stop
         self._sources += range(end, len(passage) + 1)
         self.text = _calm((text + passage[end:]).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
+
+        self.expected = " ".join(sorted(heads.intersection(stems(self.text))))
+        """The stems in the text that some name ends with."""
 
     def source(self, position: int) -> int:
         """Where a position in the masked text lies in the passage."""

@@ -48,7 +48,7 @@ async def screen(
 ) -> Findings:
     """What stands against each of `options`, best first. Options left unread are left out.
 
-    `trusted` options were picked by the person, so mere ignorance is no reason to doubt them.
+    The person has picked or accepted the `trusted` ones, so mere ignorance is no ground for doubt.
     """
     limits = [said[-1] for said in statements.limits.values()]
     findings: Findings = {}

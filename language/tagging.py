@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from penchant.beliefs.words import stem
 from penchant.language.labels import FLAGS, STANCES, STAND_INS, TAGS
 from penchant.language.network import Chances, Output, network
 
@@ -31,15 +32,19 @@ class Tagged(NamedTuple):
     flags: dict[str, float]
 
 
-def tag(texts: list[str]) -> list[Tagged]:
-    outputs = network().run([(text, None) for text in texts])
+def tag(passages: list[tuple[str, str]]) -> list[Tagged]:
+    """Each passage comes with the stems, space-separated, that it shares with names in view."""
+    outputs = network().run([(text, None) for text, _ in passages])
     return [
-        Tagged([*_spans(text, output)], dict(zip(FLAGS, output.flags.tolist(), strict=True)))
-        for text, output in zip(texts, outputs, strict=True)
+        Tagged(
+            [*_spans(text, expected.split(), output)],
+            dict(zip(FLAGS, output.flags.tolist(), strict=True)),
+        )
+        for (text, expected), output in zip(passages, outputs, strict=True)
     ]
 
 
-def _spans(text: str, output: Output) -> Iterator[Span]:
+def _spans(text: str, expected: list[str], output: Output) -> Iterator[Span]:
     """Group tokens into words, and neighbouring tagged words into spans."""
     offsets = output.encoding.offsets
     words: list[list[int]] = []
@@ -53,8 +58,9 @@ def _spans(text: str, output: Output) -> Iterator[Span]:
     runs: list[list[int]] = [[]]
     for tokens in words:
         word = text[offsets[tokens[0]][0] : offsets[tokens[-1]][1]].strip()
-        # An option that was named in full was rarely named for nothing.
-        inside = output.tags[tokens, 0].mean() < (0.9 if word in STAND_INS else 0.5)
+        # A word of something in view is rarely said for nothing.
+        in_view = word in STAND_INS or stem(word) in expected
+        inside = output.tags[tokens, 0].mean() < (0.8 if in_view else 0.5)
         if runs[-1] and (not inside or output.starts[tokens[0]] > 0.5):
             runs.append([])
         if inside:

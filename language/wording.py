@@ -20,7 +20,9 @@ def ask(question_id: str, inquiry: Inquiry) -> Asked:
         text = f"Which would you like: {names}?" if len(traits) > 1 else f"Would you like {names}?"
     elif len(traits) == 1:
         text = f"For {spoken(attribute)}, is {names} all right?"
-    elif sort == "direction" or isinstance(traits[0].given, bool):
+    elif isinstance(traits[0].given, bool):
+        text = f"For {spoken(attribute)}, do you prefer yes or no?"
+    elif sort == "direction":
         text = f"Which do you prefer: {names}?"
     else:
         text = f"For {spoken(attribute)}, which do you prefer: {names}? Tell me if any is out."

@@ -48,7 +48,7 @@ async def findings_for(state: State, services: Services) -> Findings:
     if not statements.limits:
         return {option: [] for option in options}
     picked = [entry.evidence for entry in outlook.entries] + list(outlook.wishes)
-    chosen = {one.best.identity for one in picked if one.best and one.wanted}
+    chosen = {one.best.identity for one in picked if one.best}
     trusted = {option for option in options if option.identity in chosen}
     findings = await screen(ranked(outlook, options), statements, services.reader, trusted)
     # "Never coffee at night" does not bar coffee now, but the turn still names it as unchecked.

@@ -9,6 +9,8 @@ from penchant.beliefs.turns import TurnRecord
 from penchant.language import kinds
 from penchant.language.grounding import ground, read_in_view
 from penchant.language.linking import Linker
+from penchant.language.passages import clause_at
+from penchant.language.reader import Reader
 from penchant.nodes.state import Services, State
 from penchant.nodes.update_drift import store
 from penchant.stores.people import Person, texts_of
@@ -52,22 +54,24 @@ async def read_request(record: TurnRecord, services: Services) -> tuple[Evidence
         id=f"{record.id}/request", at=record.at, source="request", text=occasion.request
     )
 
-    def lasts(claim: Claim) -> bool:
-        clear = not claim.stance.bound and claim.stance is not Stance.STATED
-        return claim.lasting and clear and (claim.sure >= SURE_IN_PASSING or claim.stance.firm)
-
-    passing = replace(
-        reading,
-        agrees=None,
-        wants_none=False,
-        claims=tuple(c for c in reading.claims if not lasts(c)),
-    )
+    lasting = tuple([claim for claim in reading.claims if await _lasts(claim, services.reader)])
+    for_now = tuple(claim for claim in reading.claims if claim not in lasting)
+    passing = replace(reading, agrees=None, wants_none=False, claims=for_now)
     asked_for = await ground(
         replace(blank, occasion=occasion), passing, None, services.reader, services.embedder
     )
-    lasting = tuple(filter(lasts, reading.claims))
     tastes = replace(blank, claims=lasting, change=reading.change, turn_id=record.id)
     return replace(asked_for, accepted=None), tastes if lasting else None
+
+
+async def _lasts(claim: Claim, reader: Reader) -> bool:
+    """Whether a claim in a request is about the person, and not only about what they want now."""
+    if not claim.lasting or claim.stance.bound or claim.stance is Stance.STATED:
+        return False
+    if claim.stance is Stance.HARD_LIMIT:
+        return True
+    clause = clause_at(claim.quote, claim.start)
+    return claim.sure >= SURE_IN_PASSING and not (await reader.read(clause)).request
 
 
 async def outlook_for(

@@ -67,15 +67,16 @@ class VectorIndex:
 
     def close(self) -> None:
         with self._usable() as usable:
-            if usable:
+            # Chroma cannot start once the interpreter is shutting down.
+            if usable and threading.main_thread().is_alive():
                 if (
                     self._folder.exists()
                     and self._stamp().get("erasures") != self._ledger.erasures()
                 ):
                     self._take_survivors()
                 self._flush()
-                self._touched = True
-                self._disconnect()
+            self._touched = self._client is not None
+            self._disconnect()
         self._owner.release(force=True)
 
     @contextmanager

@@ -93,6 +93,11 @@ def test_an_allergy_does_not_question_every_product(agent, user):
     assert (turn.status, turn.unchecked) == ("done", ())
 
 
+def test_a_diet_mentioned_in_a_request_is_kept(agent, user, pick):
+    assert pick(["beef burger", "lentil curry"], "I'm vegan, find me some dinner") == "lentil curry"
+    assert [one.text for one in agent.preferences(user)] == ["must have vegan"]
+
+
 def test_a_limit_stays_out_of_other_matters(agent, user):
     agent.observe(user, ALLERGY)
     turn = agent.request(user, "Pick a seat", options=["aisle seat"])

@@ -118,6 +118,13 @@ def test_praise_for_the_usual_leaves_an_exception_standing(agent, user, teach, p
     assert pick(["coffee", "tea"], "I'm ill, get me a drink") == "tea"
 
 
+def test_it_does_not_ask_about_things_it_was_told_are_disliked(agent, user):
+    agent.observe(user, "I hate tea.")
+    agent.observe(user, "I hate cola.")
+    turn = agent.request(user, "A drink", options=["tea", "cola"], allow_none=True)
+    assert (turn.status, turn.choice) == ("done", None)
+
+
 def test_a_taste_is_found_deep_in_a_long_message(agent, user, pick):
     agent.observe(user, "The meeting moved to Friday. " * 60 + "By the way, I hate mushrooms.")
     assert pick(["mushroom risotto", "tomato risotto"]) == "tomato risotto"

@@ -157,6 +157,7 @@ def test_the_index_holds_no_stray_memory(home, spawn, vectors):
         said = dict(id="a", at=1, source="statement", claims=claims)
         agent.restore(dict(format=1, user="ana", evidence=[said], turns=[]))
         agent.preferences("ana")
+        agent.close()
     """
     # glibc then fills fresh memory with "Z".
     assert spawn(code, MALLOC_PERTURB_="165").wait() == 0

@@ -89,6 +89,13 @@ def test_a_favourite_that_is_not_on_offer_is_remembered(agent, user, pick):
     assert pick(bags(("red", "cork"), ("olive green", "cork")), "I need a bag") == "bag 2"
 
 
+def test_yes_answers_a_question_about_a_boolean(agent, user):
+    rooms = [Option(f"room {n}", kind="room", attributes={"breakfast": n == 2}) for n in (1, 2)]
+    turn = agent.request(user, "Find a room", options=rooms)
+    assert set(turn.question.choices) == {True, False}
+    assert agent.answer(user, turn.id, "Yes please").choice.label == "room 2"
+
+
 def test_none_of_these_competes(agent, user):
     options = bags(("red", "cork"), ("blue", "cork"))
     turn = agent.request(user, "I need a bag", options=options, allow_none=True)
@@ -110,6 +117,13 @@ def test_a_request_that_names_an_option_gets_it_and_teaches_nothing(agent, user)
     agent.feedback(user, turn.id, accepted=True)
     assert turn.choice.label == "taxi"
     assert agent.preferences(user) == []
+
+
+def test_asking_for_a_sort_of_thing_leaves_the_rest_to_their_taste(agent, user, teach, pick):
+    options = ["espresso", "mint tea", "green tea"]
+    teach("Get me a drink", options, "espresso", times=4)
+    agent.observe(user, "I can't stand mint tea.")
+    assert pick(options, "Get me a tea") == "green tea"
 
 
 def test_a_mixed_catalogue_is_narrowed_to_the_kind_asked_for(agent, user):
