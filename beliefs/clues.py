@@ -19,6 +19,8 @@ from penchant.beliefs.picture import (
 
 CERTAIN = 300.0
 """The ratio of a clue that must hold if the evidence is true; `Lesson.noise` covers the rest."""
+BARE_NO_NOISE = 0.15
+"""An objection that names nothing is the likeliest thing to have been misread."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,12 +62,13 @@ def turn_lesson(evidence: Evidence, noise: float) -> Lesson:
         clues += [_one(value, ACCEPTABLE, CERTAIN) for value in evidence.listed]
     if evidence.confirms is None:
         clues += _outcome_clues(evidence, occasion)
+    bare_no = evidence.source == "words" and evidence.accepted is False and not (claims or wanted)
     spoke = any(claim.lasting for claim in claims) or evidence.source == "answer"
     return Lesson(
         clues=tuple(clues),
         openings=tuple(openings),
         shift=0.9 if evidence.change else 0.03 if spoke else 0.005,
-        noise=noise,
+        noise=max(noise, BARE_NO_NOISE) if bare_no else noise,
         in_view=frozenset().union(*(option.values for option in occasion.options)),
         sides=frozenset(_sides(evidence, clues)),
     )

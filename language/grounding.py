@@ -29,7 +29,8 @@ async def read_in_view(
         claim = Claim(subject=text, stance=Stance.FAVOURITE, quote=text, lasting=False)
         return Reading(text=text, claims=(claim,))
     reading = await reader.read(text, names)
-    return reading if reading.claims else await _second_look(reading, occasion, reader)
+    understood = any(claim.stance is not Stance.STATED for claim in reading.claims)
+    return reading if understood else await _second_look(reading, occasion, reader)
 
 
 async def _second_look(reading: Reading, occasion: Occasion, reader: Reader) -> Reading:
@@ -92,6 +93,11 @@ async def ground(
     by_identity = {option.identity: option for option in occasion.options}
     offered = occasion.option(blank.offered)
     wanted = _pick(claims, by_identity, praised=reading.agrees is True and not asked)
+    named = {claim.value for claim in claims if claim.value in by_identity}
+    if not (asked or wanted or offered) and reading.agrees is False and len(named) == 1 and infer:
+        # Whoever objects to getting nothing, and names one option, wanted that one.
+        wanted = next(option for value, option in by_identity.items() if value in named)
+        claims = [claim for claim in claims if claim.value not in named]
     # A pick among options is recorded as such, and says nothing of a label for good.
     claims = [c for c in claims if c.lasting or not (c.value and c.value in by_identity and wanted)]
     evidence = replace(evidence, claims=tuple(claims))

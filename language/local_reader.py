@@ -29,6 +29,7 @@ MEANINGS = {
 }
 CROSS_CHECKED = (Stance.FAVOURITE, Stance.LIKED, Stance.DISLIKED)
 DISPUTED = 0.6
+SURE_OF_BARE_NO = 0.98
 
 
 class LocalReader:
@@ -55,10 +56,10 @@ class LocalReader:
             text=text,
             claims=tuple(claims),
             request=flags["request"] > 0.5,
-            agrees=flags["yes"] > flags["no"] if max(flags["yes"], flags["no"]) > 0.4 else None,
+            agrees=_agrees(flags, bare=not claims),
             indifferent=flags["any"] > 0.5,
             wants_none=flags["none"] > 0.5,
-            one_off=flags["once"] > 0.5,
+            one_off=flags["once"] > 0.5 > flags["change"],
             change=flags["change"] > 0.5,
             unreadable=flags["foreign"] > 0.5,
         )
@@ -83,6 +84,13 @@ class LocalReader:
         return list(
             dict.fromkeys(_sentence(c.quote, c.sure) if c in disputed else c for c in claims)
         )
+
+
+def _agrees(flags: dict[str, float], *, bare: bool) -> bool | None:
+    """Praise is often put in the negative ("couldn't be better"), so a bare no must be certain."""
+    if flags["yes"] > max(flags["no"], 0.4):
+        return True
+    return False if flags["no"] > (SURE_OF_BARE_NO if bare else 0.4) else None
 
 
 def _sentence(passage: str, sure: float) -> Claim:

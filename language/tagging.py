@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from penchant.beliefs.words import stem
+from penchant.beliefs.words import ARTICLES, stem
 from penchant.language.labels import FLAGS, STANCES, STAND_INS, TAGS
 from penchant.language.network import Chances, Output, network
 
@@ -69,7 +69,8 @@ def _spans(text: str, expected: list[str], output: Output) -> Iterator[Span]:
         start, end = offsets[run[0]][0], offsets[run[-1]][1]
         subject = text[start:end].strip(' \t\n,.;:!?"')
         name, sure = _likeliest(output.tags[run].mean(axis=0))
-        if sure > 0.55 and any(character.isalnum() for character in subject):
+        named = any(map(str.isalnum, subject)) and (subject not in ARTICLES or subject == text)
+        if sure > 0.55 and named:
             start = text.index(subject, start)
             yield Span(start, start + len(subject), name, sure)
 

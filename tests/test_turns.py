@@ -215,6 +215,13 @@ def test_later_feedback_of_one_form_replaces_the_earlier(agent, user, pick):
     assert pick(DRINKS, SLEEPY) == "mint tea"
 
 
+@pytest.mark.parametrize("praise", ["Couldn't be better.", "Can't fault it.", "How did you know?"])
+def test_praise_in_the_negative_is_no_objection(agent, user, teach, praise):
+    teach(SLEEPY, DRINKS, "cola")
+    agent.feedback(user, agent.request(user, SLEEPY, options=DRINKS).id, praise)
+    assert agent.request(user, SLEEPY, options=DRINKS).choice.label == "cola"
+
+
 def test_a_thumb_down_moves_on(agent, user, pick):
     turn = agent.request(user, SLEEPY, options=DRINKS, max_questions=0)
     agent.feedback(user, turn.id, accepted=False)
