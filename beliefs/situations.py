@@ -19,6 +19,8 @@ Vectors = Mapping[str, Vector]
 CANDIDATES = 8
 REQUEST_WEIGHT, OPTIONS_WEIGHT, THRESHOLD = 9.0, 22.0, 17.3
 """The log odds that two requests are one situation: a weighted sum of two similarities."""
+UNPAIRED = 0.25
+"""How much less alike two lists of options are for the share of one that has no partner."""
 SHARED_LOG_ODDS = {True: 4.0, False: -1.0}
 """That related requests share one taste, by whether their options have attributes."""
 RELATED = 0.8
@@ -120,7 +122,9 @@ def _anchors(
         if in_view and scope.labels:
             matches = [similarity for _, _, similarity in heirs(in_view, scope.labels, vectors)]
             matches += [1.0] * len(in_view.keys() & scope.labels)
-            options_alike = sum(matches) / len(matches)
+            sizes = len(in_view), len(labels(scope.occasion))
+            unpaired = 1 - min(sizes) / max(sizes)
+            options_alike = sum(matches) / len(matches) - UNPAIRED * unpaired
         log_odds[scope] = REQUEST_WEIGHT * alike[scope] + OPTIONS_WEIGHT * options_alike - THRESHOLD
     total = sum(math.exp(x) for x in log_odds.values())
     return {scope: math.exp(x) / total for scope, x in log_odds.items()}
