@@ -5,7 +5,7 @@ from typing import Any
 
 from anyio import to_thread
 
-from penchant.beliefs.erasure import without
+from penchant.beliefs.erasure import checks_against, without
 from penchant.beliefs.errors import NotFoundError
 from penchant.beliefs.evidence import Evidence
 from penchant.beliefs.learning import Learned, absorb
@@ -50,7 +50,9 @@ async def forget(runner: Runner, user: str, preference_id: str | None) -> None:
         held = {one.id: one for one in await current_preferences(services, user)}
         if preference_id not in held:
             raise NotFoundError("This person has no such preference. List them with preferences().")
-        kept, turns = _less(held[preference_id], evidence, await services.ledger.turns(user))
+        earlier = await services.ledger.turns(user)
+        kept, turns = _less(held[preference_id], evidence, earlier)
+        await runner.drop_threads(sorted({t.id for t in earlier} - {t.id for t in turns}))
     await services.ledger.rewrite(user, kept, turns)
     if isinstance(runner.checkpointer, Checkpoints):
         await runner.checkpointer.scrub()
@@ -71,4 +73,5 @@ def _less(
             return record
         return replace(record, occasion=replace(record.occasion, request="(forgotten)"))
 
-    return [reworded(rest) for _, rest in left if rest], [reworded(turn) for turn in turns]
+    quiet = (t for t in turns if not any(checks_against(preference, a.confirms) for a in t.asked))
+    return [reworded(rest) for _, rest in left if rest], [reworded(turn) for turn in quiet]

@@ -9,6 +9,8 @@ from penchant.beliefs.words import folded, stems
 
 def without(preference: Preference, evidence: Evidence) -> Evidence | None:
     """`evidence` as it must be once `preference` is forgotten; None if nothing is left of it."""
+    if checks_against(preference, evidence.confirms):
+        return None
     kept = [claim for claim in evidence.claims if not _about(preference, claim)]
     if len(kept) == len(evidence.claims) and evidence.id not in preference.evidence_ids:
         return evidence
@@ -28,6 +30,11 @@ def without(preference: Preference, evidence: Evidence) -> Evidence | None:
         wanted_none=False,
         listed=(),
     )
+
+
+def checks_against(preference: Preference, confirms: str | None) -> bool:
+    """Whether a confirming question was about this hard limit, and so repeats its words."""
+    return confirms is not None and stems(confirms) == stems(preference.value)
 
 
 def _about(preference: Preference, claim: Claim) -> bool:

@@ -183,6 +183,17 @@ def test_forgetting_one_preference_keeps_the_others(home):
             agent.forget("ana", ids["cola"])
 
 
+def test_forgetting_a_limit_erases_the_questions_that_quoted_it(home):
+    with Penchant(home=home) as agent:
+        (limit,) = agent.observe("ana", "I never eat pork.").new
+        answered = agent.request("ana", "Breakfast", options=["bacon roll"])
+        agent.answer("ana", answered.id, "No")
+        assert agent.request("ana", "Lunch", options=["ham sandwich"]).question
+        agent.forget("ana", limit.id)
+        assert files_holding(home, b"pork") == []
+        assert agent.request("ana", "Breakfast", options=["bacon roll"]).status == "done"
+
+
 def test_the_index_saves_embedding_again(home, monkeypatch):
     with Penchant(home=home) as agent:
         agent.observe("ana", "I love jazz.")
