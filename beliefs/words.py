@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 import snowballstemmer
@@ -43,3 +44,10 @@ def occurrences(name: str, text: str) -> list[tuple[int, int]]:
         for start in range(len(words) - len(wanted) + 1)
         if found[start : start + len(wanted)] == wanted
     ]
+
+
+def named_in(text: str, names: Iterable[str]) -> dict[str, list[tuple[int, int]]]:
+    """Those of `names` that stand in `text`, and where. Quick for thousands of names."""
+    said = set(stems(text))
+    places = {name: occurrences(name, text) for name in names if said.issuperset(stems(name))}
+    return {name: found for name, found in places.items() if found}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from penchant.beliefs.evidence import Claim, Evidence, Occasion, Stance
 from penchant.beliefs.options import Option, Trait, Value
 from penchant.beliefs.turns import Asked
-from penchant.beliefs.words import folded, occurrences, stems
+from penchant.beliefs.words import folded, named_in, stems
 from penchant.language.embedder import Embedder
 from penchant.language.linking import Linker
 from penchant.language.pointers import position
@@ -35,13 +35,9 @@ async def read_in_view(
 
 async def _second_look(reading: Reading, occasion: Occasion, reader: Reader) -> Reading:
     """Where the words name one thing in view and nothing was made of it, ask about that thing."""
-    text, said = reading.text, set(stems(reading.text))
-    names = {
-        t.words
-        for t in occasion.traits.values()
-        if len(t.words) > 2 and said.issuperset(stems(t.words))
-    }
-    places = {place for name in names for place in occurrences(name, text)}
+    text = reading.text
+    names = {trait.words for trait in occasion.traits.values() if len(trait.words) > 2}
+    places = {place for found in named_in(text, names).values() for place in found}
     if len(places) != 1 or reading.indifferent or reading.unreadable:
         return reading
     ((start, end),) = places

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from penchant.beliefs.options import Option
-from penchant.beliefs.words import occurrences, stems
+from penchant.beliefs.words import named_in
 from penchant.language.embedder import Embedder
 
 ABOUT_A_KIND = 0.33
@@ -19,16 +19,13 @@ async def asked_for(
     kinds = {option.kind for option in options if option.kind}
     if len(kinds) < 2:
         return tuple(options)
-    said = set(stems(request))
-
-    def named(name: str) -> bool:
-        return len(name) > 2 and said.issuperset(stems(name)) and bool(occurrences(name, request))
-
-    wanted = set(filter(named, kinds)) | {o.kind for o in options if o.kind and named(o.label)}
+    names = kinds | {trait.words for option in options for trait in option.traits.values()}
+    named = named_in(request, (name for name in names if len(name) > 2)).keys()
+    wanted = (kinds & named) | {o.kind for o in options if o.kind and o.label in named}
     if not wanted:
         vectors = await embedder.embed([request, *kinds])
         alike = {kind: float(vectors[kind] @ vectors[request]) for kind in kinds}
         least = max(ABOUT_A_KIND, max(alike.values()) - MARGIN)
-        having = (o for o in options if any(named(trait.words) for trait in o.traits.values()))
+        having = (o for o in options if any(trait.words in named for trait in o.traits.values()))
         wanted = {o.kind for o in having if o.kind} or {k for k in kinds if alike[k] >= least}
     return tuple(o for o in options if o.kind is None or o.kind in wanted) if wanted else ()

@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from penchant.beliefs.words import occurrences, stems
+from penchant.beliefs.words import named_in, stems
 from penchant.language.labels import STAND_INS
 
 PASSAGE = 240
@@ -51,11 +51,10 @@ class Masked:
 
     def __init__(self, passage: str, names: Sequence[str]) -> None:
         self.passage = passage
-        words = set(stems(passage))
-        long = (name for name in names if len(stems(name)) > 1 and words.issuperset(stems(name)))
+        long = named_in(passage, (name for name in names if len(stems(name)) > 1))
         heads = {stems(name)[-1] for name in names}
         places = sorted(
-            {place for name in long for place in occurrences(name, passage)},
+            {place for found in long.values() for place in found},
             key=lambda place: (place[0], -place[1]),
         )
         text, self._sources, end = "", list[int](), 0
