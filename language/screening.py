@@ -48,7 +48,8 @@ async def screen(
 ) -> Findings:
     """What stands against each of `options`, best first. Options left unread are left out.
 
-    The person has picked or accepted the `trusted` ones, so mere ignorance is no ground for doubt.
+    The person has picked or accepted the `trusted` ones, so mere ignorance does not bar them.
+    The limit is still among their findings, for the turn to name as unchecked.
     """
     limits = [said[-1] for said in statements.limits.values()]
     findings: Findings = {}
@@ -70,8 +71,9 @@ async def screen(
         own = [verdicts[limit.claim.quote, part] for part in _parts(option)]
         if any(verdict.disliked > LIKELY for verdict in own):
             findings[option].append(Finding(Risk.LIKELY, limit))
-        elif option not in trusted and any(v.disliked + v.at_risk > DOUBT for v in own):
-            findings[option].append(Finding(Risk.UNKNOWN, limit))
+        elif any(verdict.disliked + verdict.at_risk > DOUBT for verdict in own):
+            risk = Risk.CLEAR if option in trusted else Risk.UNKNOWN
+            findings[option].append(Finding(risk, limit))
     return findings
 
 

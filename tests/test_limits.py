@@ -98,6 +98,13 @@ def test_a_diet_mentioned_in_a_request_is_kept(agent, user, pick):
     assert [one.text for one in agent.preferences(user)] == ["must have vegan"]
 
 
+def test_an_old_favourite_does_not_pass_a_new_limit_in_silence(agent, user, teach):
+    teach("Dinner", ["house special", "apple"], "house special", times=4)
+    agent.observe(user, ALLERGY)
+    turn = agent.request(user, "Dinner", options=["house special"], max_questions=0)
+    assert turn.unchecked == (ALLERGY,)
+
+
 def test_a_limit_stays_out_of_other_matters(agent, user):
     agent.observe(user, ALLERGY)
     turn = agent.request(user, "Pick a seat", options=["aisle seat"])
