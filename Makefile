@@ -27,6 +27,6 @@ test-package: install
 $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt \
-		--config-settings editable_mode=strict --editable '.[dev]'
+		--config-settings editable_mode=strict --editable '.[dev,studio]'
 	rm -f .venv/installed-*
 	touch $@

@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from penchant.beliefs.learning import Learned
     from penchant.beliefs.preferences import Preference
     from penchant.conversation import Reply
+    from penchant.language.briefing import Recall
+    from penchant.middleware.hooks import PenchantMiddleware
+    from penchant.parts import Ranked
 
 __all__ = [
     "ConflictError",
@@ -34,8 +37,11 @@ __all__ = [
     "Option",
     "Penchant",
     "PenchantError",
+    "PenchantMiddleware",
     "Preference",
     "Question",
+    "Ranked",
+    "Recall",
     "Reply",
     "Stance",
     "StoreError",
@@ -45,6 +51,9 @@ __all__ = [
 # These bring in LangGraph or numpy, which `penchant --help` should not wait for.
 _ON_FIRST_USE = {
     "Penchant": "penchant.agent",
+    "PenchantMiddleware": "penchant.middleware.hooks",
+    "Ranked": "penchant.parts",
+    "Recall": "penchant.language.briefing",
     "Reply": "penchant.conversation",
     "Learned": "penchant.beliefs.learning",
     "Preference": "penchant.beliefs.preferences",

@@ -1,39 +1,38 @@
 """The public face of the agent."""
 
 import os
-import weakref
-from collections.abc import AsyncIterator, Iterable, Mapping
-from contextlib import ExitStack, asynccontextmanager
-from pathlib import Path
+from collections.abc import AsyncGenerator, Iterable, Mapping
+from functools import cached_property, partial
 from typing import Any, Self
 
 from anyio import to_thread
-from filelock import FileLock
 from langchain_core.embeddings import Embeddings
 from langgraph.checkpoint.base import BaseCheckpointSaver
-from platformdirs import user_data_path
+from langgraph.graph.state import CompiledStateGraph
 
-from penchant import arguments, records
-from penchant.beliefs.checks import MAX_ID, checked_text
-from penchant.beliefs.errors import StoreError
-from penchant.beliefs.evidence import Evidence, Occasion, Stance
+from penchant import arguments, parts, records
+from penchant import conversation as chat
+from penchant.beliefs.checks import checked_text
+from penchant.beliefs.evidence import Stance
 from penchant.beliefs.learning import Learned
 from penchant.beliefs.options import Option, Scalar, checked_options
 from penchant.beliefs.preferences import Preference
-from penchant.beliefs.turns import Turn, TurnRecord
-from penchant.bridge import Bridge, blocking
-from penchant.conversation import Reply, intent_of
-from penchant.language import kinds
-from penchant.language.embedder import Embedder
-from penchant.language.local_reader import LocalReader
-from penchant.nodes.state import Services
-from penchant.runner import Runner, view
-from penchant.stores.checkpoints import Checkpoints
-from penchant.stores.database import store_errors
+from penchant.beliefs.turns import Turn
+from penchant.bridge import blocking, blocking_iterator
+from penchant.conversation import Reply
+from penchant.engine import WAIT_FOR_WORDS, Engine
+from penchant.language.briefing import Recall
+from penchant.language.chat import OnToken
+from penchant.language.reader import Reader
+from penchant.nodes import retrieve
+from penchant.parts import Ranked
+from penchant.settings import Model, Settings
 from penchant.stores.formats import parse_export
-from penchant.stores.ledger import Ledger
-from penchant.stores.people import People
-from penchant.stores.vectors import VectorIndex
+from penchant.streaming import tokens_then_turn
+from penchant.subgraph import plain_graph
+
+Options = Iterable[Option | str]
+Context = Mapping[str, object] | str | None
 
 
 class Penchant:
@@ -43,8 +42,12 @@ class Penchant:
         home: The folder for all that is stored; else `PENCHANT_HOME`, else the platform's data
             folder. Several processes can share one.
         namespace: Keeps apart the people of different apps; else `PENCHANT_NAMESPACE`.
+        model: A name ("openai:gpt-4.1-mini"), an OpenAI-compatible base URL or any LangChain chat
+            model; else `PENCHANT_MODEL`. It writes, judges and reads, unless the role has its own.
         embeddings: Any LangChain embeddings, in place of the local all-MiniLM-L6-v2.
         checkpointer: Any async LangGraph checkpointer for paused turns, in place of SQLite.
+        local_reader: In place of the built-in reader; see `penchant.testing`.
+        environment: Where to look up `PENCHANT_*` variables. `{}` ignores them all.
     """
 
     def __init__(
@@ -52,64 +55,88 @@ class Penchant:
         *,
         home: str | os.PathLike[str] | None = None,
         namespace: str | None = None,
+        model: Model = None,
+        assistant_model: Model = None,
+        judge_model: Model = None,
+        reader_model: Model = None,
         embeddings: Embeddings | None = None,
         checkpointer: BaseCheckpointSaver[Any] | None = None,
+        local_reader: Reader | None = None,
+        environment: Mapping[str, str] | None = None,
     ) -> None:
-        home = home or os.environ.get("PENCHANT_HOME") or user_data_path("penchant")
-        namespace = namespace or os.environ.get("PENCHANT_NAMESPACE") or "default"
-        self.home = Path(home).expanduser().resolve()
-        self.namespace = checked_text(namespace, "namespace", MAX_ID)
-        embedder, self._bridge = Embedder(embeddings), Bridge()
-        with store_errors(), ExitStack() as opened:
-            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with FileLock(self.home / "locks" / "setup"):
-                ledger = Ledger(self.home, self.namespace)
-                opened.callback(ledger.close)
-                if checkpointer is None:
-                    checkpointer = Checkpoints(self.home)
-                    opened.callback(checkpointer.close)
-            index = VectorIndex(self.home, ledger, lambda: embedder.fingerprint)
-            opened.callback(index.close)
-            opened.callback(self._bridge.close)
-            self._close = weakref.finalize(self, opened.pop_all().close)
-        people = People(ledger, index, embedder)
-        self._services = Services(
-            ledger=ledger, people=people, reader=LocalReader(), embedder=embedder
+        settings = Settings.resolve(
+            environment,
+            home=home,
+            namespace=namespace,
+            model=model,
+            assistant_model=assistant_model,
+            judge_model=judge_model,
+            reader_model=reader_model,
         )
-        self._runner = Runner(self._services, checkpointer)
-        self.graph = self._runner.graph
+        self.home, self.namespace = settings.home, settings.namespace
+        engine = self._engine = Engine(settings, embeddings, checkpointer, local_reader)
+        self._bridge, self._attending = engine.bridge, engine.attending
+        self._services, self._runner = engine.services, engine.runner
+
+    @cached_property
+    def graph(self) -> CompiledStateGraph[Any, Any, Any, Any]:
+        """The loop as a compiled graph with plain input, to invoke or to add as a subgraph."""
+        return plain_graph(self._engine)
 
     async def arequest(
         self,
         user: str,
         text: str,
         *,
-        options: Iterable[Option | str] | None = None,
+        options: Options | None = None,
         allow_none: bool = False,
         max_questions: int = 1,
-        context: Mapping[str, object] | str | None = None,
+        context: Context = None,
+        material: str | None = None,
         event_id: str | None = None,
+        on_token: OnToken | None = None,
     ) -> Turn:
-        """Choose among `options` for `user`, or ask first if a question is worth it.
+        """Choose among `options`, or with none have the chat model write; ask first if worth it.
 
         Args:
             allow_none: Whether "none of these" can be the right choice.
             context: Known facts, such as the place or the recipient, that tastes may depend on.
+            material: Text to work on, such as a mail to answer. It is never evidence.
             event_id: The same id twice is one request, and returns the same turn.
+            on_token: Called, from another thread, with the text as it is written.
         """
         occasion = arguments.occasion(text, options, context, allow_none=allow_none)
         budget = arguments.checked_budget(max_questions)
+        turn_id = arguments.new_id(event_id, self.namespace, user)
         async with self._attending(user):
-            return await self._request(user, occasion, budget, event_id=event_id)
+            if event_id and (earlier := await self._services.ledger.turn(user, turn_id)):
+                return await self._runner.shown(user, earlier)
+            record = arguments.turn(self._services, turn_id, occasion, material)
+            return await self._runner.request(user, record, budget, on_token)
 
     async def aanswer(
-        self, user: str, turn_id: str, text: str, *, question_id: str | None = None
+        self,
+        user: str,
+        turn_id: str,
+        text: str,
+        *,
+        question_id: str | None = None,
+        on_token: OnToken | None = None,
     ) -> Turn:
         """Answer a turn's question in free text. A repeat returns the stored result."""
-        async with self._attending(user):
-            return await self._runner.answer(
-                user, turn_id, checked_text(text, "answer"), question_id
-            )
+        checked_text(text, "answer")
+        async with self._attending(user, wait=0):
+            return await self._runner.answer(user, turn_id, text, question_id, on_token)
+
+    def astream(self, /, user: str, text: str, **options: Any) -> AsyncGenerator[str | Turn, None]:
+        """`request`, as the pieces of the text while it is written, and then the `Turn`."""
+        return tokens_then_turn(partial(self.arequest, user, text, **options))
+
+    def astream_answer(
+        self, /, user: str, turn_id: str, text: str, **options: Any
+    ) -> AsyncGenerator[str | Turn, None]:
+        """`answer`, in the same way."""
+        return tokens_then_turn(partial(self.aanswer, user, turn_id, text, **options))
 
     async def afeedback(
         self,
@@ -126,7 +153,7 @@ class Penchant:
 
         Later feedback of the same form on a turn replaces the earlier.
         """
-        async with self._attending(user):
+        async with self._attending(user, wait=0):
             record = await self._runner.record(user, turn_id)
             stamp = arguments.new_id(event_id, user), self._services.clock()
             event = arguments.feedback(*stamp, record, text, accepted, preferred, edited)
@@ -134,8 +161,11 @@ class Penchant:
 
     async def aobserve(self, user: str, text: str, *, event_id: str | None = None) -> Learned:
         """Learn from something that the person said outside a turn, or say why not."""
-        async with self._attending(user):
-            return await self._observe(user, checked_text(text, "statement"), event_id)
+        async with self._attending(user, wait=0):
+            event = arguments.statement(
+                arguments.new_id(event_id, user), self._services.clock(), text
+            )
+            return await self._runner.learn(user, event)
 
     async def asay(
         self,
@@ -143,30 +173,55 @@ class Penchant:
         text: str,
         *,
         conversation: str | None = None,
-        options: Iterable[Option | str] | None = None,
+        options: Options | None = None,
     ) -> Reply:
         """Take a chat message as the answer, feedback, statement or request that it is."""
         checked_text(text, "message")
         conversation = arguments.optional_id(conversation, "conversation id")
         in_view = () if options is None else checked_options(options)
         async with self._attending(user):
-            last = await self._services.ledger.last_turn(user, conversation)
-            intent = await intent_of(self._runner, user, text, last, in_view)
-            if last and intent == "answer":
-                return Reply(
-                    intent=intent, turn=await self._runner.answer(user, last.id, text, None)
-                )
-            if last and intent == "feedback":
-                stamp = arguments.new_id(None), self._services.clock()
-                event = arguments.feedback(*stamp, last, text, None, None, None)
-                return Reply(intent=intent, learned=await self._runner.learn(user, event))
-            if intent == "request" and await kinds.asked_for(
-                text, in_view, self._services.embedder
-            ):
-                occasion = Occasion(request=text, options=in_view)
-                turn = await self._request(user, occasion, 1, conversation=conversation)
-                return Reply(intent=intent, turn=turn)
-            return Reply(intent=intent, learned=await self._observe(user, text, None))
+            return await chat.say(self._runner, user, text, conversation, in_view)
+
+    async def arecall(self, user: str, text: str, *, k: int = retrieve.RECALLED) -> Recall:
+        """Every hard limit and at most `k` other preferences that bear on `text`, with a prompt."""
+        checked_text(text, "text")
+        arguments.checked_count(k)
+        async with self._attending(user):
+            person = await self._services.people.load(user)
+            return await retrieve.recall(person, text, self._services, most=k)
+
+    async def arank(
+        self,
+        user: str,
+        text: str,
+        options: Options,
+        *,
+        k: int | None = None,
+        context: Context = None,
+    ) -> list[Ranked]:
+        """The best `k` options in order, with reasons. It stores nothing, and calls no LLM."""
+        occasion = arguments.occasion(text, checked_options(options), context, allow_none=False)
+        services, k = self._services.without_chat_models(), arguments.checked_count(k)
+        async with self._attending(user):
+            return await parts.rank(services, user, arguments.turn(services, "", occasion), k)
+
+    async def arecord(
+        self,
+        user: str,
+        text: str,
+        *,
+        options: Options | None = None,
+        chosen: Option | str | None = None,
+        output: str | None = None,
+        context: Context = None,
+        event_id: str | None = None,
+    ) -> Turn:
+        """Store a turn that your app carried out, so that it can take feedback."""
+        occasion = arguments.occasion(text, options, context, allow_none=False)
+        stamp = arguments.new_id(event_id, self.namespace, user), self._services.clock()
+        turn = arguments.carried_out(*stamp, occasion, chosen, output)
+        async with self._attending(user, wait=0):
+            return await self._runner.shown(user, await parts.record(self._services, user, turn))
 
     async def aset_preference(
         self,
@@ -178,7 +233,7 @@ class Penchant:
         kind: str | None = None,
     ) -> Learned:
         """Record a preference exactly as given, with no reader in the way."""
-        async with self._attending(user):
+        async with self._attending(user, wait=0):
             event = arguments.setting(self._services.clock(), value, stance, attribute, kind)
             return await self._runner.learn(user, event)
 
@@ -195,7 +250,7 @@ class Penchant:
     async def aturn(self, user: str, turn_id: str) -> Turn:
         """A past or paused turn."""
         async with self._attending(user):
-            return await self._view(user, await self._runner.record(user, turn_id))
+            return await self._runner.shown(user, await self._runner.record(user, turn_id))
 
     async def aexport(self, user: str) -> dict[str, Any]:
         """All that is held of the person, ready for `json.dump`."""
@@ -205,20 +260,32 @@ class Penchant:
     async def arestore(self, data: Mapping[str, Any]) -> str:
         """Add an export to whatever is held of its person, and return their id."""
         export = parse_export(data)
-        async with self._attending(export.user):
-            await self._services.ledger.add(export.user, export.evidence, export.turns)
+        async with self._attending(export.user, wait=0):
+            ledger = self._services.ledger
+            await ledger.add(export.user, export.evidence, export.turns, export.unread)
         return export.user
 
     async def aforget(self, user: str, preference_id: str | None = None) -> None:
         """Erase the person, or one of their preferences, from the files in `home`."""
-        async with self._attending(user):
+        async with self._attending(user, wait=WAIT_FOR_WORDS if preference_id else 0):
             await records.forget(self._runner, user, preference_id)
+
+    async def aflush(self) -> None:
+        """Read all words that are waiting, of every person. Raises if some still cannot be read."""
+        self._engine.check_open()
+        await self._engine.backlog.flush()
 
     request = blocking(arequest)
     answer = blocking(aanswer)
     feedback = blocking(afeedback)
     observe = blocking(aobserve)
     say = blocking(asay)
+    stream = blocking_iterator(astream)
+    stream_answer = blocking_iterator(astream_answer)
+    recall = blocking(arecall)
+    rank = blocking(arank)
+    record = blocking(arecord)
+    flush = blocking(aflush)
     set_preference = blocking(aset_preference)
     preferences = blocking(apreferences)
     history = blocking(ahistory)
@@ -228,8 +295,8 @@ class Penchant:
     forget = blocking(aforget)
 
     def close(self) -> None:
-        """Save the vector index and release the files. The ledger is safe without it."""
-        self._close()
+        """Finish the reading in hand, and release the files. The ledger is safe without it."""
+        self._engine.close()
 
     async def aclose(self) -> None:
         await to_thread.run_sync(self.close)
@@ -245,36 +312,3 @@ class Penchant:
 
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
-
-    @asynccontextmanager
-    async def _attending(self, user: str) -> AsyncIterator[None]:
-        if not self._close.alive:
-            raise StoreError("This Penchant is closed. Make a new one.")
-        async with self._services.ledger.lock(checked_text(user, "user id", MAX_ID)):
-            yield
-
-    async def _request(
-        self,
-        user: str,
-        occasion: Occasion,
-        max_questions: int,
-        *,
-        event_id: str | None = None,
-        conversation: str | None = None,
-    ) -> Turn:
-        turn_id = arguments.new_id(event_id, self.namespace, user)
-        if event_id and (earlier := await self._services.ledger.turn(user, turn_id)):
-            return await self._view(user, earlier)
-        now = self._services.clock()
-        record = TurnRecord(
-            id=turn_id, at=now, occasion=occasion, status="asking", conversation=conversation
-        )
-        return await self._runner.request(user, record, max_questions)
-
-    async def _observe(self, user: str, text: str, event_id: str | None) -> Learned:
-        now = self._services.clock()
-        event = Evidence(id=arguments.new_id(event_id, user), at=now, source="statement", text=text)
-        return await self._runner.learn(user, event)
-
-    async def _view(self, user: str, record: TurnRecord) -> Turn:
-        return view(record, (await self._services.people.load(user)).memory)

@@ -6,14 +6,13 @@ import uuid
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from penchant.beliefs.checks import MAX_ID, MAX_LABEL, checked_text
+from penchant.beliefs.checks import MAX_ID, MAX_LABEL, MAX_MATERIAL, MAX_QUESTIONS, checked_text
 from penchant.beliefs.errors import ConflictError, InvalidInputError, NotFoundError
 from penchant.beliefs.evidence import Claim, Evidence, Occasion, Source, Stance
 from penchant.beliefs.options import Option, Scalar, checked_options, spoken
 from penchant.beliefs.preferences import describe
 from penchant.beliefs.turns import TurnRecord
-
-MAX_QUESTIONS = 20
+from penchant.nodes.services import Services
 
 
 def optional_id(value: str | None, name: str) -> str | None:
@@ -40,16 +39,57 @@ def occasion(
     *,
     allow_none: bool,
 ) -> Occasion:
-    if options is None:
-        raise InvalidInputError("A request needs options to choose among. Pass options=[...].")
     if isinstance(context, Mapping):
         context = "; ".join(sorted(f"{name}: {fact}" for name, fact in context.items()))
     return Occasion(
         request=checked_text(text, "request"),
-        options=checked_options(options),
+        options=() if options is None else checked_options(options),
         context=checked_text(context, "context") if context else "",
         allow_none=bool(allow_none),
     )
+
+
+def turn(
+    services: Services, turn_id: str, occasion: Occasion, material: str | None = None
+) -> TurnRecord:
+    if not occasion.options and services.assistant is None:
+        raise InvalidInputError(
+            "A request needs options to choose among, or a chat model to write with. "
+            "Pass options=[...] here, or model=... to Penchant."
+        )
+    return TurnRecord(
+        id=turn_id,
+        at=services.clock(),
+        occasion=occasion,
+        status="asking",
+        material=checked_text(material, "material", MAX_MATERIAL) if material else None,
+    )
+
+
+def carried_out(
+    turn_id: str, now: float, occasion: Occasion, chosen: Option | str | None, output: str | None
+) -> TurnRecord:
+    choice = chosen.id if isinstance(chosen, Option) else chosen
+    if chosen is not None and not occasion.option(choice):
+        if occasion.options:
+            raise NotFoundError(f"None of the options has the id {str(choice)[:80]!r}.")
+        occasion = replace(occasion, options=checked_options([chosen]))
+    text = None if output is None else checked_text(output, "output", MAX_MATERIAL)
+    return TurnRecord(
+        id=turn_id, at=now, occasion=occasion, status="done", choice=choice, text=text
+    )
+
+
+def statement(evidence_id: str, now: float, text: str) -> Evidence:
+    return Evidence(
+        id=evidence_id, at=now, source="statement", text=checked_text(text, "statement")
+    )
+
+
+def checked_count(k: int | None) -> int | None:
+    if k is not None and (not isinstance(k, int) or k < 1):
+        raise InvalidInputError("k must be a whole number, 1 or more.")
+    return k
 
 
 def feedback(

@@ -1,12 +1,18 @@
 """The one way from blocking code to the async methods."""
 
+import asyncio
+import contextvars
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Iterator
+from concurrent.futures import Future
 from contextlib import ExitStack
 from functools import partial, wraps
-from typing import Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
 class Bridge:
@@ -14,18 +20,27 @@ class Bridge:
 
     def __init__(self) -> None:
         self._stack, self._mutex = ExitStack(), threading.Lock()
-        self._portal: BlockingPortal | None = None
+        self._running: tuple[BlockingPortal, asyncio.AbstractEventLoop] | None = None
 
-    @property
-    def portal(self) -> BlockingPortal:
-        with self._mutex:
-            self._portal = self._portal or self._stack.enter_context(start_blocking_portal())
-            return self._portal
+    def call(self, function: Callable[P, Awaitable[R]], /, *args: P.args, **kwargs: P.kwargs) -> R:
+        """Wait for `function`, which runs with the caller's context variables."""
+        return self._start()[0].call(partial(function, *args, **kwargs))
+
+    def submit(self, work: Coroutine[Any, Any, R]) -> Future[R]:
+        """Start work that outlives the caller, and takes nothing from the caller's context."""
+        return contextvars.Context().run(asyncio.run_coroutine_threadsafe, work, self._start()[1])
 
     def close(self) -> None:
         with self._mutex:
-            self._stack.close()
-            self._portal = None
+            stack, self._running = self._stack.pop_all(), None
+        stack.close()
+
+    def _start(self) -> tuple[BlockingPortal, asyncio.AbstractEventLoop]:
+        with self._mutex:
+            if self._running is None:
+                portal = self._stack.enter_context(start_blocking_portal())
+                self._running = portal, portal.call(asyncio.get_running_loop)
+            return self._running
 
 
 class Bridged(Protocol):
@@ -33,8 +48,6 @@ class Bridged(Protocol):
 
 
 Owner = TypeVar("Owner", bound=Bridged)
-P = ParamSpec("P")
-R = TypeVar("R")
 
 
 def blocking(
@@ -44,7 +57,29 @@ def blocking(
 
     @wraps(method)
     def twin(self: Owner, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        return self._bridge.portal.call(partial(method, self, *args, **kwargs))
+        return self._bridge.call(method, self, *args, **kwargs)
 
     twin.__name__ = method.__name__.removeprefix("a")
     return twin
+
+
+def blocking_iterator(
+    method: Callable[Concatenate[Owner, P], AsyncGenerator[R, None]],
+) -> Callable[Concatenate[Owner, P], Iterator[R]]:
+    """The same for a method that returns an async generator."""
+
+    @wraps(method)
+    def twin(self: Owner, /, *args: P.args, **kwargs: P.kwargs) -> Iterator[R]:
+        bridge, items = self._bridge, method(self, *args, **kwargs)
+        try:
+            while (item := bridge.call(_next, items)) is not None:
+                yield item
+        finally:
+            bridge.call(items.aclose)
+
+    twin.__name__ = method.__name__.removeprefix("a")
+    return twin
+
+
+async def _next(items: AsyncGenerator[R, None]) -> R | None:
+    return await anext(items, None)

@@ -1,17 +1,20 @@
 """Work out what a chat message is: an answer, feedback, a statement or a new request."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from penchant import arguments
+from penchant.beliefs.evidence import Evidence, Occasion
 from penchant.beliefs.learning import Learned
 from penchant.beliefs.options import Option
 from penchant.beliefs.turns import Question, Turn, TurnRecord
 from penchant.beliefs.words import occurrences
 from penchant.language import kinds
-from penchant.language.reader import Reading
-from penchant.nodes.update_drift import answer_event, understand
+from penchant.language.embedder import Embedder
+from penchant.language.reader import Reader
+from penchant.nodes.update_drift import answer_event, keeping, understand
 from penchant.runner import Runner
+from penchant.stores.people import Person
 
 BARE_WORDS = 3
 
@@ -24,7 +27,7 @@ class Reply:
 
     intent: Intent
     turn: Turn | None = None
-    """The turn that an answer or a request led to. None if no option is of the kind asked for."""
+    """The turn that an answer or a request led to. None if the agent cannot do it."""
     learned: Learned | None = None
     """What feedback or a statement taught."""
 
@@ -37,15 +40,40 @@ class Reply:
         return self.turn.choice if self.turn else None
 
 
-async def intent_of(
-    runner: Runner, user: str, text: str, last: TurnRecord | None, options: tuple[Option, ...]
+async def say(
+    runner: Runner, user: str, text: str, conversation: str | None, options: tuple[Option, ...]
+) -> Reply:
+    services = runner.services
+    words = arguments.statement(arguments.new_id(None), services.clock(), text)
+    last = await services.ledger.last_turn(user, conversation)
+    intent = await _intent(runner, user, words, last, options)
+    if last and intent == "answer":
+        return Reply(intent=intent, turn=await runner.answer(user, last.id, text))
+    if last and intent == "feedback":
+        words = arguments.feedback(words.id, words.at, last, text, None, None, None)
+    doable = await kinds.asked_for(text, options, services.embedder) if intent == "request" else ()
+    if doable or (intent == "request" and services.assistant):
+        occasion = Occasion(request=text, options=options if doable else ())
+        record = replace(arguments.turn(services, words.id, occasion), conversation=conversation)
+        return Reply(intent=intent, turn=await runner.request(user, record, 1))
+    return Reply(intent=intent, learned=await runner.learn(user, words))
+
+
+async def _intent(
+    runner: Runner, user: str, words: Evidence, last: TurnRecord | None, options: tuple[Option, ...]
 ) -> Intent:
-    reading = await runner.services.reader.read(text)
-    if last and last.status == "asking":
-        if await _answers(runner, last, reading) and not await runner.expired(last):
-            return "answer"
-    elif last and await _comments_on(runner, user, last, reading):
-        return "feedback"
+    services, text = runner.services, words.quote
+    person = await services.people.load(user)
+    reader = services.reader_for(user, person)
+    async with keeping(user, person, words, services):
+        if last and last.status == "asking":
+            if await answers(text, last, reader, services.embedder) and not await runner.expired(
+                last
+            ):
+                return "answer"
+        elif last and await as_feedback(words, last, person, reader, services.embedder):
+            return "feedback"
+        reading = await reader.read(text)
     if reading.request:
         return "request"
     if any(claim.lasting for claim in reading.claims) or reading.agrees is not None:
@@ -54,31 +82,38 @@ async def intent_of(
         return "request" if options and reading.claims else "statement"
     # "Dinner please" has no verb, and is a request all the same.
     known = {option.kind for option in options if option.kind}
-    about_some = len(known) > 1 and await kinds.asked_for(text, options, runner.services.embedder)
+    about_some = len(known) > 1 and await kinds.asked_for(text, options, services.embedder)
     return "request" if about_some or any(occurrences(k, text) for k in known) else "statement"
 
 
-async def _answers(runner: Runner, last: TurnRecord, reading: Reading) -> bool:
+async def answers(text: str, last: TurnRecord, reader: Reader, embedder: Embedder) -> bool:
+    """Whether the text answers the open question of `last`."""
     asked = last.asked[-1]
-    meaning = await understand(answer_event(last, reading.text, 0), asked, runner.services)
+    meaning = await understand(answer_event(last, text, 0), asked, reader, embedder)
     known = {*asked.listed, *last.occasion.traits}
     values = {c.value for c in meaning.claims if c.value and (c.value in known or c.lasting)}
-    if reading.request:
-        # "Can I have the bus?" answers; "Find me a hotel" moves on.
-        return meaning.wanted in asked.option_ids or bool(values & set(asked.listed))
     decided = meaning.wanted or meaning.wanted_none or meaning.accepted is not None
-    return bool(values or decided or meaning.indifferent)
-
-
-async def _comments_on(runner: Runner, user: str, last: TurnRecord, reading: Reading) -> bool:
-    if reading.request and reading.agrees is not False:
+    if not (values or decided or meaning.indifferent):
         return False
-    event = arguments.feedback("", 0, last, reading.text, None, None, None)
-    meaning = await understand(event, None, runner.services)
+    # "Can I have the bus?" answers; "Find me a hotel" moves on.
+    on_topic = meaning.wanted in asked.option_ids or bool(values & set(asked.listed))
+    return on_topic or not (await reader.read(text)).request
+
+
+async def as_feedback(
+    words: Evidence, last: TurnRecord, person: Person, reader: Reader, embedder: Embedder
+) -> Evidence | None:
+    """The words as feedback on `last`, if that is what they are."""
+    event = arguments.feedback(words.id, words.at, last, words.text, None, None, None)
+    meaning = await understand(event, None, reader, embedder)
+    reading = await reader.read(words.quote)
+    if reading.request and reading.agrees is not False:
+        return None
     states_taste = any(claim.lasting for claim in reading.claims)
     if meaning.accepted is None or (states_taste and reading.agrees is None):
-        return False
-    memory = (await runner.services.people.load(user)).memory
-    commented = any(e.turn_id == last.id and e.source == "words" for e in memory.evidence.values())
+        return None
+    commented = any(
+        one.turn_id == last.id and one.source == "words" for one in person.memory.evidence.values()
+    )
     # A "thanks" after a correction must not take its place.
-    return not commented or (meaning.wanted is not None and not states_taste)
+    return event if not commented or (meaning.wanted is not None and not states_taste) else None

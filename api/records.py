@@ -12,7 +12,7 @@ from penchant.beliefs.learning import Learned, absorb
 from penchant.beliefs.memory import Memory
 from penchant.beliefs.preferences import Preference, preferences
 from penchant.beliefs.turns import TurnRecord
-from penchant.nodes.state import Services
+from penchant.nodes.services import Services
 from penchant.runner import Runner
 from penchant.stores.checkpoints import Checkpoints
 from penchant.stores.formats import EXPORT, FORMAT, Export
@@ -33,15 +33,15 @@ async def history(services: Services, user: str) -> list[Learned]:
 
 
 async def export(services: Services, user: str) -> dict[str, Any]:
-    evidence = (await services.ledger.changes(user)).evidence
+    _, _, evidence, unread = await services.ledger.changes(user)
     turns = await services.ledger.turns(user)
-    whole = Export(format=FORMAT, user=user, evidence=evidence, turns=turns)
+    whole = Export(format=FORMAT, user=user, evidence=evidence, turns=turns, unread=tuple(unread))
     return dict(EXPORT.dump_python(whole, mode="json", exclude_defaults=True))
 
 
 async def forget(runner: Runner, user: str, preference_id: str | None) -> None:
     services = runner.services
-    key, _, evidence = await services.ledger.changes(user)
+    key, _, evidence, unread = await services.ledger.changes(user)
     kept: list[Evidence] = []
     turns: list[TurnRecord] = []
     if preference_id is None:
@@ -53,12 +53,11 @@ async def forget(runner: Runner, user: str, preference_id: str | None) -> None:
         earlier = await services.ledger.turns(user)
         kept, turns = _less(held[preference_id], evidence, earlier)
         await runner.drop_threads(sorted({t.id for t in earlier} - {t.id for t in turns}))
-    await services.ledger.rewrite(user, kept, turns)
+    await services.ledger.rewrite(user, kept, turns, unread if preference_id else [])
     if isinstance(runner.checkpointer, Checkpoints):
         await runner.checkpointer.scrub()
     await services.people.drop(user, key)
-    services.reader.clear()
-    services.embedder.clear()
+    services.clear()
 
 
 def _less(
@@ -74,4 +73,7 @@ def _less(
         return replace(record, occasion=replace(record.occasion, request="(forgotten)"))
 
     quiet = (t for t in turns if not any(checks_against(preference, a.confirms) for a in t.asked))
-    return [reworded(rest) for _, rest in left if rest], [reworded(turn) for turn in quiet]
+    # What was written with the preference in hand may repeat it.
+    cited = set(preference.evidence_ids)
+    blanked = (replace(turn, text=None) if cited & {*turn.because} else turn for turn in quiet)
+    return [reworded(rest) for _, rest in left if rest], [reworded(turn) for turn in blanked]

@@ -2,21 +2,25 @@
 
 import asyncio
 import contextvars
-from dataclasses import asdict
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.graph import StateGraph
 from langgraph.types import Command
 
 from penchant.beliefs.checks import MAX_ID, checked_text
 from penchant.beliefs.errors import ConflictError, ExpiredError, NotFoundError
 from penchant.beliefs.evidence import Evidence
 from penchant.beliefs.learning import Learned
-from penchant.beliefs.memory import Memory
 from penchant.beliefs.turns import Turn, TurnRecord
-from penchant.graphs.loop import build_loop
-from penchant.nodes.state import Services, State
+from penchant.graphs.loop import wire
+from penchant.language.chat import OnToken
+from penchant.nodes.act import ON_TOKEN
+from penchant.nodes.clarify import payload
+from penchant.nodes.services import Services
+from penchant.nodes.state import State
+from penchant.stores.people import Person
 
 QUESTION_LIFETIME = 7 * 24 * 3600
 SWEEP_EVERY = 3600
@@ -25,44 +29,54 @@ SWEEP_EVERY = 3600
 class Runner:
     def __init__(self, services: Services, checkpointer: BaseCheckpointSaver[Any]) -> None:
         self.services, self.checkpointer = services, checkpointer
-        loop = build_loop(services)
-        self.graph = loop.compile(checkpointer, name="penchant")
+        loop = wire(StateGraph(State), services)
+        self._pausable = loop.compile(checkpointer, name="penchant")
         # A run that cannot pause has nothing to checkpoint.
         self._straight = loop.compile(False, name="penchant")
         self._swept = 0.0
 
-    async def request(self, user: str, record: TurnRecord, max_questions: int) -> Turn:
+    async def request(
+        self, user: str, record: TurnRecord, max_questions: int, on_token: OnToken | None = None
+    ) -> Turn:
         state = State(user=user, turn_id=record.id, max_questions=max_questions, record=record)
         if not max_questions:
-            return _shown(await _isolated(self._straight.ainvoke(state)))
+            run = self._straight.ainvoke(state, {"configurable": {ON_TOKEN: on_token}})
+            return _shown(await _isolated(run))
         await self._sweep()
-        return await self._run_checkpointed(state, record.id)
+        return await self._run_checkpointed(state, record.id, on_token)
 
-    async def answer(self, user: str, turn_id: str, text: str, question_id: str | None) -> Turn:
+    async def answer(
+        self,
+        user: str,
+        turn_id: str,
+        text: str,
+        question_id: str | None = None,
+        on_token: OnToken | None = None,
+    ) -> Turn:
         record = await self.record(user, turn_id)
-        memory = (await self.services.people.load(user)).memory
+        person = await self.services.people.load(user)
         ids = [asked.question.id for asked in record.asked]
         if not ids:
             raise ConflictError("This turn asked no question. Use feedback() to comment on it.")
         if question_id is not None and question_id not in ids:
             raise NotFoundError("This turn has no such question. Pass turn.question.id.")
         question_id = question_id or ids[-1]
-        earlier = memory.evidence.get(question_id)
+        earlier = person.memory.evidence.get(question_id)
         if earlier and earlier.text != text:
             raise ConflictError("This question already has another answer. Use feedback().")
         if record.status != "asking" or question_id != ids[-1]:
-            return view(record, memory)
+            return view(record, person)
         if await self.expired(record):
             raise ExpiredError("This question has expired. Make the request again.")
-        if (await self.graph.aget_state(_thread(turn_id))).next != ("clarify",):
+        if (await self._pausable.aget_state(_thread(turn_id))).next != ("clarify",):
             # An earlier answer failed half way, such as on a model's download: pause again.
-            paused = State(question=asdict(record.asked[-1].question))
-            await self.graph.aupdate_state(_thread(turn_id), paused, as_node="detect_ambiguity")
-        return await self._run_checkpointed(Command(resume=text), turn_id)
+            paused = State(question=payload(record.asked[-1].question))
+            await self._pausable.aupdate_state(_thread(turn_id), paused, as_node="detect_ambiguity")
+        return await self._run_checkpointed(Command(resume=text), turn_id, on_token)
 
     async def learn(self, user: str, event: Evidence) -> Learned:
         result = await _isolated(self._straight.ainvoke(State(user=user, event=event)))
-        learned: Learned = result["learned"]
+        learned: Learned = result["lesson"]
         return learned
 
     async def record(self, user: str, turn_id: str) -> TurnRecord:
@@ -73,6 +87,9 @@ class Runner:
             )
         return record
 
+    async def shown(self, user: str, record: TurnRecord) -> Turn:
+        return view(record, await self.services.people.load(user))
+
     async def expired(self, record: TurnRecord) -> bool:
         too_old = self.services.clock() - record.at > QUESTION_LIFETIME
         return too_old or await self.checkpointer.aget_tuple(_thread(record.id)) is None
@@ -82,9 +99,12 @@ class Runner:
             await self.checkpointer.adelete_thread(thread)
             await self.services.ledger.drop_thread(thread)
 
-    async def _run_checkpointed(self, start: State | Command[Any], turn_id: str) -> Turn:
+    async def _run_checkpointed(
+        self, start: State | Command[Any], turn_id: str, on_token: OnToken | None
+    ) -> Turn:
+        config: RunnableConfig = {"configurable": {"thread_id": turn_id, ON_TOKEN: on_token}}
         try:
-            result = await _isolated(self.graph.ainvoke(start, _thread(turn_id), durability="exit"))
+            result = await _isolated(self._pausable.ainvoke(start, config, durability="exit"))
         except BaseException:
             if not isinstance(start, Command):
                 await self.checkpointer.adelete_thread(turn_id)
@@ -107,26 +127,23 @@ class Runner:
             )
 
 
-def view(record: TurnRecord, memory: Memory) -> Turn:
+def view(record: TurnRecord, person: Person) -> Turn:
     """A stored turn as callers see it."""
-
-    def quotes(ids: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(memory.evidence[i].quote for i in ids if i in memory.evidence))
-
     return Turn(
         id=record.id,
         request=record.occasion.request,
         status=record.status,
         question=record.asked[-1].question if record.status == "asking" else None,
         choice=record.occasion.option(record.choice),
+        text=record.text,
         confidence=record.confidence,
-        because=quotes(record.because),
-        unchecked=quotes(record.unchecked),
+        because=person.quotes(record.because),
+        unchecked=person.quotes(record.unchecked),
     )
 
 
 def _shown(result: dict[str, Any]) -> Turn:
-    return view(result["record"], result["person"].memory)
+    return view(result["record"], result["person"])
 
 
 def _thread(turn_id: str) -> RunnableConfig:

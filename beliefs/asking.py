@@ -34,7 +34,7 @@ def best_inquiry(
 ) -> Inquiry | None:
     """`asked` holds the values of this turn's earlier questions, which are not asked again."""
     done = {frozenset(values) for values in asked}
-    if _risky(ahead):
+    if risky(ahead):
         return _about_attribute(outlook, ahead, done, LEAST_GAIN) or _about_options(ahead, done)
     # Coming back empty-handed is an interruption too, so a question then costs less.
     unsettled = [ahead] if ahead.options[0] is None else []
@@ -43,14 +43,14 @@ def best_inquiry(
         occasion = evidence.occasion
         if occasion and occasion.described and evidence.accepted is False and not evidence.wanted:
             again = forecast(outlook, occasion.options, allow_none=occasion.allow_none)
-            unsettled += [again] * _risky(again)
+            unsettled += [again] * risky(again)
     for doubt in unsettled:
         if inquiry := _about_attribute(outlook, doubt, done, LEAST_LATER_GAIN):
             return inquiry._replace(for_later=doubt is not ahead)
     return None
 
 
-def _risky(ahead: Forecast) -> bool:
+def risky(ahead: Forecast) -> bool:
     return bool(1 - ahead.chances[0] >= TOLERATED_RISK)
 
 

@@ -152,7 +152,7 @@ def _outcome_clues(evidence: Evidence, occasion: Occasion) -> Iterator[Clue]:
     options = occasion.options
     if evidence.source == "answer":
         options = tuple(option for option in options if option.identity in evidence.listed)
-    if evidence.wanted_none or (evidence.accepted and not offered):
+    if evidence.wanted_none or (evidence.accepted and not offered and occasion.allow_none):
         yield from (_acceptable(option, 1 / CERTAIN) for option in options)
     elif best := wanted or (offered if evidence.accepted else None):
         yield _acceptable(best, CERTAIN)

@@ -20,7 +20,8 @@ def without(preference: Preference, evidence: Evidence) -> Evidence | None:
     reworded = []
     for claim in kept:
         quote = describe(claim.stance, claim.subject, None)
-        reworded.append(replace(claim, quote=quote, start=len(quote) - len(claim.subject)))
+        start = len(quote) - len(claim.subject)
+        reworded.append(replace(claim, quote=quote, start=start, restated=False))
     return replace(
         evidence,
         text="; ".join(dict.fromkeys(claim.quote for claim in reworded)),

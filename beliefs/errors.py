@@ -30,4 +30,8 @@ class StoreError(PenchantError):
 
 
 class ModelError(PenchantError):
-    """A model could not be downloaded, loaded or run."""
+    """A model could not be downloaded, loaded or run, or its reply is of no use."""
+
+
+class ReplyError(ModelError):
+    """A chat model answered, but refused, was cut off or made no sense."""

@@ -36,6 +36,21 @@ class Stance(StrEnum):
         return self in (Stance.AT_MOST, Stance.AT_LEAST)
 
 
+OPENINGS = {
+    Stance.FAVOURITE: "I prefer ",
+    Stance.LIKED: "I like ",
+    Stance.FINE: "I am fine with ",
+    Stance.LESSER: "I am less keen on ",
+    Stance.DISLIKED: "I dislike ",
+    Stance.HARD_LIMIT: "I must never have ",
+    Stance.REQUIRED: "I must have ",
+    Stance.LIFTED: "I can have ",
+    Stance.AT_MOST: "I want at most ",
+    Stance.AT_LEAST: "I want at least ",
+    Stance.STATED: "",
+}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Claim:
     """One thing that the person's words say of one subject."""
@@ -44,7 +59,7 @@ class Claim:
     stance: Stance
     quote: str
     start: int = 0
-    """Where the subject stands in the quote."""
+    """Where the subject stands in `sentence`."""
     sure: float = 1.0
     value: Value | None = None
     """The value in view that the subject names. If None, later requests look for one."""
@@ -57,11 +72,18 @@ class Claim:
     by_choice: bool = False
     """A limit that is a "never" and not an allergy: speaking for the thing is enough to lift it."""
     number: float | None = None
+    restated: bool = False
+    """The subject is in a chat model's English, and need not stand in the quote."""
+
+    @property
+    def sentence(self) -> str:
+        """The words to read the claim by. `start` is a place in these."""
+        return f"{OPENINGS[self.stance]}{self.subject}." if self.restated else self.quote
 
 
 @dataclass(frozen=True, kw_only=True)
 class Occasion:
-    """A request, and the options that were in view."""
+    """A request, and the options that were in view: none, if it was for something written."""
 
     request: str
     options: tuple[Option, ...]
@@ -131,3 +153,14 @@ class Evidence:
             return f"(chose {wanted.label})"
         offered = self.occasion.option(self.offered) or "none of the options"
         return f"({'accepted' if self.accepted else 'turned down'} {offered})"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unread:
+    """Words that are safely stored, and have yet to be read into evidence."""
+
+    event: Evidence
+    for_model: bool = False
+    """They were meant for a chat model, so a process without one leaves them alone."""
+    after: str | None = None
+    """The turn that they followed, and may be feedback on."""

@@ -42,18 +42,17 @@ def nothing_learned(evidence: Evidence, reason: str | None) -> Learned:
 def absorb(memory: Memory, evidence: Evidence, vectors: Vectors) -> Learned:
     """Add `evidence` to `memory`, and report the difference that it made."""
     subjects = {stems(claim.subject) for claim in evidence.claims}
-    occasions = [evidence.occasion] if evidence.occasion else []
+    occasions = [evidence.occasion] if evidence.occasion and evidence.occasion.options else []
     occasions += [
         scope.occasion
         for scope in ([] if occasions else memory.scopes)
         if any(stems(trait.words) in subjects for trait in scope.occasion.traits.values())
     ]
     displaces = evidence.change or any(c.attribute or c.stance.bound for c in evidence.claims)
+    now = max(evidence.at, memory.latest)
 
     def affected() -> dict[str, Preference]:
-        found = preferences(
-            memory, vectors, evidence.at, occasions, None if displaces else subjects
-        )
+        found = preferences(memory, vectors, now, occasions, None if displaces else subjects)
         return {preference.id: preference for preference in found}
 
     before = affected()

@@ -1,12 +1,15 @@
 """One request from start to finish: what callers see, and what the ledger keeps."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from penchant.beliefs.evidence import Occasion
 from penchant.beliefs.options import Option, Scalar, Value
 
 Status = Literal["asking", "done", "blocked"]
+Role = Literal["search", "question", "check"]
+"""What a host's agent wants of a turn: a tool's results in order, the answer to a question of its
+own, or to know that a tool call is within the hard limits."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,12 +29,14 @@ class Turn:
     status: Status
     question: Question | None = None
     choice: Option | None = None
+    text: str | None = None
+    """What was written, for a request with no options."""
     confidence: float = 0.0
     """The chance that the person would have chosen no other."""
     because: tuple[str, ...] = ()
     """The evidence for the choice, in the person's own words, latest first."""
     unchecked: tuple[str, ...] = ()
-    """Hard limits that bear on the choice and could not be settled."""
+    """Hard limits that could not be settled, and words not yet read, which may hold one."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,3 +63,15 @@ class TurnRecord:
     confidence: float = 0.0
     because: tuple[str, ...] = ()
     unchecked: tuple[str, ...] = ()
+    text: str | None = None
+    material: str | None = None
+    """Text to work on. It is never evidence, and is dropped when the turn ends."""
+    role: Role | None = None
+
+    @property
+    def asked_about(self) -> Occasion:
+        """The occasion of the latest question. With no options, its choices stand in for them."""
+        if self.occasion.options:
+            return self.occasion
+        choices = (Option(str(choice)) for choice in self.asked[-1].question.choices)
+        return replace(self.occasion, options=tuple(choices))

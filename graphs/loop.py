@@ -8,51 +8,71 @@ request --> retrieve --> detect_ambiguity --> act --> judge --> result
 feedback, statement --> update_drift --> end
 """
 
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
-from langgraph.graph import START, StateGraph
+from langgraph.graph import END, START, StateGraph
 
 from penchant.nodes.act import act
 from penchant.nodes.clarify import clarify
 from penchant.nodes.detect_ambiguity import detect_ambiguity
 from penchant.nodes.judge import judge
 from penchant.nodes.retrieve import retrieve
-from penchant.nodes.state import Services, State
+from penchant.nodes.services import Services
 from penchant.nodes.update_drift import update_drift
 
+Node = Callable[[Any], Awaitable[Any]]
+Graph = StateGraph[Any, Any, Any, Any]
 
-def build_loop(services: Services) -> StateGraph[State]:
-    graph = StateGraph(State)
-    graph.add_node("retrieve", partial(retrieve, services=services))
-    graph.add_node("detect_ambiguity", partial(detect_ambiguity, services=services))
-    graph.add_node("clarify", clarify)
-    graph.add_node("act", act)
-    graph.add_node("judge", partial(judge, services=services))
-    graph.add_node("update_drift", partial(update_drift, services=services))
 
-    graph.add_conditional_edges(START, request_or_event)
+def wire(graph: Graph, services: Services, adapt: Callable[[Node], Any] | None = None) -> Graph:
+    """Add the loop to an empty graph. It is async only, unless `adapt` wraps each node."""
+    steps: list[Callable[..., Any]] = [
+        retrieve,
+        detect_ambiguity,
+        clarify,
+        act,
+        judge,
+        update_drift,
+    ]
+    for step in steps:
+        node: Any = step if step is clarify else partial(step, services=services)
+        graph.add_node(step.__name__, adapt(node) if adapt else node)
+
+    def fork(source: str, route: Callable[[Any], str], *ends: str) -> None:
+        graph.add_conditional_edges(source, route if adapt else _inline(route), list(ends))
+
+    fork(START, request_or_event, "retrieve", "update_drift")
     graph.add_edge("retrieve", "detect_ambiguity")
-    graph.add_conditional_edges("detect_ambiguity", ask_or_act)
+    fork("detect_ambiguity", ask_or_act, "clarify", "act")
     graph.add_edge("clarify", "update_drift")
-    graph.add_conditional_edges("update_drift", resume_or_end)
+    fork("update_drift", resume_or_end, "retrieve", END)
     graph.add_edge("act", "judge")
-    graph.add_conditional_edges("judge", revise_or_end)
+    fork("judge", revise_or_end, "act", END)
     return graph
 
 
-# The routes are async because LangGraph would give a plain function a thread of its own.
-async def request_or_event(state: State) -> Literal["retrieve", "update_drift"]:
-    return "update_drift" if "event" in state else "retrieve"
+def request_or_event(state: Mapping[str, Any]) -> Literal["retrieve", "update_drift"]:
+    return "retrieve" if state.get("record") or state.get("request") else "update_drift"
 
 
-async def ask_or_act(state: State) -> Literal["clarify", "act"]:
+def ask_or_act(state: Mapping[str, Any]) -> Literal["clarify", "act"]:
     return "clarify" if state["question"] else "act"
 
 
-async def resume_or_end(state: State) -> Literal["retrieve", "__end__"]:
+def resume_or_end(state: Mapping[str, Any]) -> Literal["retrieve", "__end__"]:
     return "retrieve" if "answer" in state else "__end__"
 
 
-async def revise_or_end(state: State) -> Literal["act", "__end__"]:
-    return "act" if state["forecast"] is None else "__end__"
+def revise_or_end(state: Mapping[str, Any]) -> Literal["act", "__end__"]:
+    return "act" if state["record"].status == "asking" else "__end__"
+
+
+def _inline(route: Callable[[Any], str]) -> Node:
+    """In an async run, LangGraph would give a plain function a thread of its own."""
+
+    async def at_once(state: Any) -> str:
+        return route(state)
+
+    return at_once

@@ -30,7 +30,9 @@ async def read_in_view(
         return Reading(text=text, claims=(claim,))
     reading = await reader.read(text, names)
     understood = any(claim.stance is not Stance.STATED for claim in reading.claims)
-    return reading if understood else await _second_look(reading, occasion, reader)
+    if understood or reader.knows_the_world:
+        return reading
+    return await _second_look(reading, occasion, reader)
 
 
 async def _second_look(reading: Reading, occasion: Occasion, reader: Reader) -> Reading:

@@ -14,7 +14,7 @@ from penchant.language.embedder import Embedder
 from penchant.language.reader import Reader, Verdict
 
 RELATED = 0.2
-"""A statement is read against a set of rivals if it is at least this like one of them."""
+"""Under this likeness a statement and a value are unrelated, unless the reader is sure."""
 SURE_OF_UNRELATED = 0.7
 ITEMS_EMBEDDED = 200
 PER_CLAIM, PER_REQUEST = 6, 24
@@ -39,7 +39,7 @@ class Linker:
         places = {
             (value, place)
             for value in self._sharing_a_word(claim)
-            for place in occurrences(self._traits[value].words, claim.quote)
+            for place in occurrences(self._traits[value].words, claim.sentence)
             if place[0] < end and place[1] > start
         }
         values = {
@@ -48,7 +48,7 @@ class Linker:
             if not any(c <= a and b <= d and d - c > b - a for _, (c, d) in places)
         } or {v for v in self._sharing_a_word(claim) if v.name == folded(claim.subject)}
         # "A black strap" is not about the colour of the case.
-        said = set(stems(claim.quote))
+        said = set(stems(claim.sentence))
         pointed = {v for v in values if v.slot.attribute and set(_attribute(v)) <= said}
         names = {value.name for value in pointed}
         return sorted(value for value in values if value in pointed or value.name not in names)
@@ -68,7 +68,7 @@ class Linker:
             if not claim.stance.bound and claim.stance is not Stance.STATED:
                 exact = [value for value in self.named(claim) if self._is_all_of(claim, value)]
                 found += [replace(claim, value=value) for value in exact]
-                named_in[claim.quote].update(exact)
+                named_in[claim.sentence].update(exact)
 
         # An attribute from a form is meant exactly, so there is nothing to infer.
         loose = [i for i, c in enumerate(claims) if c.stance.bound or not c.attribute]
@@ -82,8 +82,10 @@ class Linker:
             for value in self._traits
             if not value.slot.quiet or (value.slot.sort == "item" and (few or value in spoken_of))
         ]
+        if not values:
+            return linked
         texts = {self._phrase(value) for value in values} | {
-            text for index in loose for text in (claims[index].subject, claims[index].quote)
+            text for index in loose for text in (claims[index].subject, claims[index].sentence)
         }
         vectors = {**known, **await self._embedder.embed(texts - known.keys())}
         matrix = np.stack([vectors[self._phrase(value)] for value in values])
@@ -93,14 +95,14 @@ class Linker:
             if claim.stance.bound:
                 linked[index] += self._bounded(claim, vectors)
                 continue
-            alike = np.maximum(matrix @ vectors[claim.subject], matrix @ vectors[claim.quote])
+            alike = np.maximum(matrix @ vectors[claim.subject], matrix @ vectors[claim.sentence])
             scores = dict(zip(values, alike.tolist(), strict=True))
-            worth_reading = self._worth_reading(claim, scores, named_in[claim.quote])
+            worth_reading = self._worth_reading(claim, scores, named_in[claim.sentence])
             candidates += [(score, index, value) for score, value in worth_reading]
 
         best_claim: dict[tuple[str, Value], tuple[float, int]] = {}
         for score, index, value in sorted(candidates, reverse=True)[:PER_REQUEST]:
-            best_claim.setdefault((claims[index].quote, value), (score, index))
+            best_claim.setdefault((claims[index].sentence, value), (score, index))
         verdicts = await self._reader.judge([(q, self._phrase(value)) for q, value in best_claim])
         for ((_, value), (score, index)), verdict in zip(best_claim.items(), verdicts, strict=True):
             if score < RELATED and max(verdict.favoured, verdict.disliked) < SURE_OF_UNRELATED:
@@ -116,7 +118,7 @@ class Linker:
         """The unnamed values that the claim is likeliest to bear on, with how likely."""
         containing = {*self.shortened(claim), *self.named(claim)}
         # If the sentence names one value, it is not about that value's rivals.
-        related = {value.slot for value, similarity in alike.items() if similarity > RELATED}
+        related = {v.slot for v in alike if alike[v] > RELATED or self._reader.knows_the_world}
         meant = named | containing if claim.stance.positive else named
         open_slots = related - {value.slot for value in meant}
         scored = [
@@ -160,13 +162,13 @@ class Linker:
                     value.slot._replace(sort="direction"), f"low {spoken(value.slot.attribute)}"
                 )
                 sizes[low].append(abs(float(trait.given)))
-        said = set(stems(claim.quote))
+        said = set(stems(claim.sentence))
         scores = {}
         for low, numbers in sizes.items():
             if claim.attribute or set(_attribute(low)) & said:
                 scores[low] = 1.0
             elif min(numbers) / 4 <= claim.number <= max(numbers) * 4:
-                scores[low] = float(vectors[low.name] @ vectors[claim.quote])
+                scores[low] = float(vectors[low.name] @ vectors[claim.sentence])
         best = max(scores.values(), default=0.0)
         return [replace(claim, value=low) for low, score in scores.items() if score == best > 0.2]
 

@@ -1,17 +1,15 @@
 """The reader that needs no key: a small network tags what is liked, disliked and ruled out."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from penchant.beliefs.evidence import Claim, Stance
 from penchant.language.labels import FLAGS, STANCES, hypothesis
 from penchant.language.memo import Memo
 from penchant.language.network import network
-from penchant.language.passages import SENTENCE_END, Masked, mostly_latin, passages
+from penchant.language.passages import SENTENCE_END, Masked, mostly_latin, number_in, passages
 from penchant.language.reader import Reading, Verdict
 from penchant.language.tagging import Span, Tagged, tag
 
-NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 MEANINGS = {
     "love": Stance.FAVOURITE,
     "like": Stance.LIKED,
@@ -33,6 +31,8 @@ SURE_OF_BARE_NO = 0.98
 
 
 class LocalReader:
+    knows_the_world = False
+
     def __init__(self) -> None:
         self._tagged: Memo[tuple[str, str], Tagged] = Memo(tag, 10_000)
         self._verdicts: Memo[tuple[str, str], Verdict] = Memo(_judge, 50_000)
@@ -113,8 +113,8 @@ def _claims(passage: str, spans: list[Span], flags: dict[str, float]) -> Iterato
         taste > flags["request"] and taste > 0.4 and not {s.tag for s in things} & {*STANCES}
     )
     for start, end, name, sure in things:
-        stance, number = MEANINGS[name], NUMBER.search(passage, start, end)
-        if stance.bound and not number:
+        stance, number = MEANINGS[name], number_in(passage[start:end])
+        if stance.bound and number is None:
             continue
         lasting = taste > (0.25 if sure > 0.95 else 0.5) if name in STANCES else standing_order
         when = min(situations, key=lambda s: max(s.start - end, start - s.end), default=None)
@@ -129,5 +129,5 @@ def _claims(passage: str, spans: list[Span], flags: dict[str, float]) -> Iterato
             when=passage[when.start : when.end] if when and lasting else None,
             lasting=lasting,
             by_choice=name == "never",
-            number=float(number.group().replace(",", "")) if number and stance.bound else None,
+            number=number if stance.bound else None,
         )

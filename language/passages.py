@@ -10,6 +10,7 @@ from penchant.language.labels import STAND_INS
 PASSAGE = 240
 """Characters read at once: enough for "Coffee? Never again.", few enough to stay accurate."""
 CLAUSE = re.compile(r".+?(?:[,;.!?]+(?=\s)|$)", re.DOTALL)
+NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\s*\n\s*")
 
 
@@ -31,6 +32,11 @@ def _wrapped(passage: str) -> list[str]:
 def clause_at(text: str, position: int) -> str:
     """The stretch of `text` around `position` that has no stop or comma in it."""
     return next(found.group() for found in CLAUSE.finditer(text) if found.end() > position).strip()
+
+
+def number_in(text: str) -> float | None:
+    found = NUMBER.search(text)
+    return float(found.group().replace(",", "")) if found else None
 
 
 def mostly_latin(text: str) -> bool:

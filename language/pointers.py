@@ -22,4 +22,4 @@ def position(subject: str, count: int) -> int | None:
         forms = ordinal, str(index + 1), f"{index + 1}{ordinal[-2:]}", "abcdefghi"[index]
         places |= dict.fromkeys(forms, index)
     place = places.get(words[0])
-    return place if place is not None and place < count else None
+    return place if place is not None and 0 <= place < count else None

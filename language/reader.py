@@ -39,15 +39,22 @@ class Verdict:
         return self.favourite + self.liked + self.fine
 
 
-class Reader(Protocol):
-    async def read(self, text: str, names: Sequence[str] = ()) -> Reading:
-        """`names` are those of the options and values in view, which the text may mention."""
-        ...
-
+class Judge(Protocol):
     async def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
         """For each (quote, option): what the quote implies for an option that it may not name."""
         ...
 
     def clear(self) -> None:
         """Drop any cached text."""
+        ...
+
+
+class Reader(Judge, Protocol):
+    @property
+    def knows_the_world(self) -> bool:
+        """Whether to ask it about options that look unrelated, and to trust its silence."""
+        ...
+
+    async def read(self, text: str, names: Sequence[str] = ()) -> Reading:
+        """`names` are those of the options and values in view, which the text may mention."""
         ...

@@ -1,14 +1,14 @@
 """Check options against a person's hard limits."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
 from penchant.beliefs.evidence import Claim, Stance
-from penchant.beliefs.options import Option, spoken
-from penchant.beliefs.statements import Said, Statements
+from penchant.beliefs.options import Option, Value, spoken
+from penchant.beliefs.statements import Said, Statements, Topic
 from penchant.beliefs.words import folded, stems
-from penchant.language.reader import Reader
+from penchant.language.reader import Judge
 
 READ_AT_MOST = 12
 """How many of the best options are read in full against each limit."""
@@ -44,12 +44,17 @@ def safest(findings: Findings) -> list[Option]:
 
 
 async def screen(
-    options: Sequence[Option], statements: Statements, reader: Reader, trusted: set[Option]
+    options: Sequence[Option],
+    statements: Statements,
+    judge: Judge,
+    chosen: Mapping[Value, float],
+    most: int = READ_AT_MOST,
 ) -> Findings:
     """What stands against each of `options`, best first. Options left unread are left out.
 
-    The person has picked or accepted the `trusted` ones, so mere ignorance does not bar them.
-    The limit is still among their findings, for the turn to name as unchecked.
+    `chosen` has when the person last picked or accepted each option. If that was after they set
+    a limit, mere ignorance does not bar it. The limit is still among its findings, for the turn
+    to name as unchecked.
     """
     limits = [said[-1] for said in statements.limits.values()]
     findings: Findings = {}
@@ -60,21 +65,26 @@ async def screen(
         found = [Finding(risk, limit) for risk, limit in risks if risk]
         doubts = [(option, limit) for risk, limit in risks if risk is None]
         if doubts and risk_of(found) < Risk.BROKEN:
-            if read == READ_AT_MOST:
+            if read == most:
                 continue
             read += 1
             unsettled += doubts
         findings[option] = found
-    pairs = list({(limit.claim.quote, part) for o, limit in unsettled for part in _parts(o)})
-    verdicts = dict(zip(pairs, await reader.judge(pairs), strict=True))
+    pairs = list({(limit.claim.sentence, part) for o, limit in unsettled for part in _parts(o)})
+    verdicts = dict(zip(pairs, await judge.judge(pairs), strict=True))
     for option, limit in unsettled:
-        own = [verdicts[limit.claim.quote, part] for part in _parts(option)]
+        own = [verdicts[limit.claim.sentence, part] for part in _parts(option)]
         if any(verdict.disliked > LIKELY for verdict in own):
             findings[option].append(Finding(Risk.LIKELY, limit))
         elif any(verdict.disliked + verdict.at_risk > DOUBT for verdict in own):
-            risk = Risk.CLEAR if option in trusted else Risk.UNKNOWN
-            findings[option].append(Finding(risk, limit))
+            trusted = chosen.get(option.identity, 0) > limit.evidence.at
+            findings[option].append(Finding(Risk.CLEAR if trusted else Risk.UNKNOWN, limit))
     return findings
+
+
+def unread_findings(limits: Mapping[Topic, list[Said]]) -> list[Finding]:
+    """What stands against an option that `screen` left out."""
+    return [Finding(Risk.UNKNOWN, said[-1]) for said in limits.values()]
 
 
 def _parts(option: Option) -> list[str]:

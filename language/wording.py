@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from penchant.beliefs.asking import Inquiry
+from penchant.beliefs.forecast import Forecast
 from penchant.beliefs.options import Option, spoken
 from penchant.beliefs.statements import Said
 from penchant.beliefs.turns import Asked, Question
@@ -36,6 +37,17 @@ def ask(question_id: str, inquiry: Inquiry) -> Asked:
     )
     option_ids = tuple(option.id for option in inquiry.options)
     return Asked(question=question, listed=tuple(inquiry.traits), option_ids=option_ids)
+
+
+def reason(inquiry: Inquiry, ahead: Forecast) -> str:
+    """Why this question, for a developer who is watching."""
+    matter = next(iter(inquiry.traits.values())).attribute or "which option"
+    if inquiry.for_later:
+        return f"A recent miss is unexplained, and asking about {matter} tells most of it."
+    return (
+        f"The best choice so far, {ahead.options[0] or 'none'}, is right with chance "
+        f"{ahead.chances[0]:.0%}. Asking about {matter} gains most, now and later."
+    )
 
 
 def confirm(question_id: str, option: Option, limit: Said) -> Asked:

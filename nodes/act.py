@@ -1,12 +1,40 @@
-"""Choose the option that the person most likely wants, or none of them."""
+"""Choose the option that the person most likely wants, or none of them; or write for them."""
 
 from dataclasses import replace
 
+from langgraph.config import get_config
+
 from penchant.beliefs.forecast import forecast
+from penchant.language.assistant import Brief
+from penchant.nodes.services import Services
 from penchant.nodes.state import State
 
+ON_TOKEN = "penchant_on_token"
+"""The key, in a run's `configurable`, of a function to call with the text as it is written."""
 
-async def act(state: State) -> State:
+
+async def act(state: State, services: Services) -> State:
+    return _choose(state) if state["record"].occasion.options else await _write(state, services)
+
+
+def brief(state: State) -> Brief:
+    record = state["record"]
+    questions = {asked.question.id: asked.question.text for asked in record.asked}
+    answers = {questions[answer.id]: answer.quote for answer in state["wishes"][1:]}
+    return Brief(record, state["recalled"].prompt, answers)
+
+
+async def _write(state: State, services: Services) -> State:
+    assert services.assistant is not None
+    # A draft that the judge may send back is not shown as it comes.
+    reviewed = any(one.stance.firm for one in state["recalled"].preferences)
+    on_token = None if reviewed else get_config()["configurable"].get(ON_TOKEN)
+    faults = [fault for draft in state.get("faults", []) for fault in draft]
+    text = await services.assistant.write(brief(state), faults, on_token)
+    return {"record": replace(state["record"], text=text)}
+
+
+def _choose(state: State) -> State:
     record, outlook = state["record"], state["outlook"]
     ahead = state["forecast"] or forecast(
         outlook, state["allowed"], allow_none=record.occasion.allow_none

@@ -1,9 +1,28 @@
 """Wait for the person. Nothing else happens here, as this node runs again on resume."""
 
-from langgraph.types import interrupt
+from dataclasses import asdict
+from typing import Annotated, Any
 
+from langgraph.types import interrupt
+from pydantic import StringConstraints
+
+from penchant.beliefs.checks import MAX_TEXT
+from penchant.beliefs.turns import Question
 from penchant.nodes.state import State
+
+ANSWER: Any = (
+    Annotated[str, StringConstraints(pattern=r"\S", max_length=MAX_TEXT)] | bool | int | float
+)
+"""Words, or one of the question's choices. LangGraph refuses anything else and stays paused."""
 
 
 async def clarify(state: State) -> State:
-    return {"answer": interrupt(state["question"])}
+    return {"answer": pause(state["question"])}
+
+
+def pause(question: object) -> str:
+    return str(interrupt(question, response_schema=ANSWER))
+
+
+def payload(question: Question) -> dict[str, object]:
+    return asdict(question) | {"choices": list(question.choices)}

@@ -1,15 +1,48 @@
-"""Check the choice against the person's hard limits before they see it."""
+"""Check the choice or the draft against the person's hard limits before they see it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from penchant.beliefs.evidence import Occasion
 from penchant.beliefs.forecast import SHORTLIST, ranked
-from penchant.beliefs.outlook import applies
+from penchant.beliefs.options import Option
+from penchant.beliefs.outlook import Outlook, applies
 from penchant.beliefs.turns import TurnRecord
-from penchant.language.screening import Findings, Risk, safest, screen
-from penchant.nodes.state import Services, State
+from penchant.language.screening import READ_AT_MOST, Findings, Risk, safest, screen
+from penchant.nodes.services import Services
+from penchant.nodes.state import State
+from penchant.stores.people import Person
+
+DRAFTS = 3
 
 
 async def judge(state: State, services: Services) -> State:
+    check = _judge_choice if state["record"].occasion.options else _judge_draft
+    verdict = await check(state, services)
+    if record := verdict.get("record"):
+        unread = (one.event.id for one in state["person"].unread)
+        verdict["record"] = replace(record, unchecked=(*record.unchecked, *unread), material=None)
+        await services.ledger.save_turn(state["user"], verdict["record"])
+    return verdict
+
+
+async def _judge_draft(state: State, services: Services) -> State:
+    record, recalled = state["record"], state["recalled"].preferences
+    assert record.text is not None and services.reviewer is not None
+    limits = [one for one in recalled if one.stance.firm]
+    described = [f"{one.text} {one.scope or ''}".strip() for one in limits]
+    reasons = await services.reviewer.review(record.text, described) if limits else []
+    faults = {one: f"{one.text}: {why}" for one, why in zip(limits, reasons, strict=True) if why}
+    earlier = state.get("faults", [])
+    if faults and len(earlier) + 1 < DRAFTS:
+        return {"faults": [*earlier, list(faults.values())]}
+    because = tuple(one.evidence_ids[-1] for one in faults or recalled)
+    if faults:
+        return {"record": replace(record, status="blocked", text=None, because=because)}
+    return {"record": replace(record, status="done", because=because)}
+
+
+async def _judge_choice(state: State, services: Services) -> State:
     record, ahead = state["record"], state["forecast"]
     assert ahead is not None
     findings = await findings_for(state, services)
@@ -36,21 +69,33 @@ async def judge(state: State, services: Services) -> State:
         if choice
         else (),
     )
-    record = _compact(record, {option.id for option in ahead.options if option})
-    await services.ledger.save_turn(state["user"], record)
-    return {"record": record}
+    return {"record": compact(record, {option.id for option in ahead.options if option})}
 
 
 async def findings_for(state: State, services: Services) -> Findings:
     """What stands against each option of the request."""
-    outlook, occasion, person = state["outlook"], state["record"].occasion, state["person"]
-    options, statements = occasion.options, person.memory.statements
-    if not statements.limits:
-        return {option: [] for option in options}
+    record, person, outlook = state["record"], state["person"], state["outlook"]
+    if not person.memory.statements.limits:
+        return {option: [] for option in record.occasion.options}
+    if record.role == "check":
+        # A tool call cannot be taken back, so nothing is presumed of it.
+        return await screen(record.occasion.options, person.memory.statements, services.checker, {})
+    in_order = ranked(outlook, record.occasion.options)
+    return await findings_among(in_order, record.occasion, person, outlook, services)
+
+
+async def findings_among(
+    options: Sequence[Option],
+    occasion: Occasion,
+    person: Person,
+    outlook: Outlook,
+    services: Services,
+    most: int = READ_AT_MOST,
+) -> Findings:
+    """`options` are best first; only the first `most` that need reading are read and returned."""
     picked = [entry.evidence for entry in outlook.entries] + list(outlook.wishes)
-    chosen = {one.best.identity for one in picked if one.best}
-    trusted = {option for option in options if option.identity in chosen}
-    findings = await screen(ranked(outlook, options), statements, services.reader, trusted)
+    chosen = {one.best.identity: one.at for one in picked if one.best}
+    findings = await screen(options, person.memory.statements, services.checker, chosen, most)
     # "Never coffee at night" does not bar coffee now, but the turn still names it as unchecked.
     vectors = await services.people.vectors(person, [occasion.wording])
     return {
@@ -64,7 +109,7 @@ async def findings_for(state: State, services: Services) -> Findings:
     }
 
 
-def _compact(record: TurnRecord, shortlist: set[str]) -> TurnRecord:
+def compact(record: TurnRecord, shortlist: set[str]) -> TurnRecord:
     """A finished turn keeps a shortlist of a long catalogue, in the caller's order."""
     options = record.occasion.options
     if len(options) <= SHORTLIST:

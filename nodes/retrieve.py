@@ -1,22 +1,29 @@
 """Gather the beliefs that bear on a request."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from penchant.beliefs.evidence import Claim, Evidence, Occasion, Stance
 from penchant.beliefs.outlook import Outlook, look
+from penchant.beliefs.preferences import Preference
+from penchant.beliefs.relevance import MANNER, relevant
 from penchant.beliefs.statements import Said
 from penchant.beliefs.turns import TurnRecord
 from penchant.language import kinds
+from penchant.language.briefing import Recall, briefing
+from penchant.language.embedder import Embedder
 from penchant.language.grounding import ground, read_in_view
 from penchant.language.linking import Linker
 from penchant.language.passages import clause_at
 from penchant.language.reader import Reader
-from penchant.nodes.state import Services, State
-from penchant.nodes.update_drift import store
+from penchant.nodes.services import Services
+from penchant.nodes.state import State
+from penchant.nodes.update_drift import keeping, store
 from penchant.stores.people import Person, texts_of
 
 SURE_IN_PASSING = 0.8
 """How sure a taste must be to be kept when it is mentioned in a request."""
+RECALLED = 8
 HINT = 0.7
 """How sure a wish can be that names nothing in view."""
 
@@ -24,51 +31,82 @@ HINT = 0.7
 async def retrieve(state: State, services: Services) -> State:
     user, record = state["user"], state["record"]
     person = await services.people.load(user)
-    asked_for, tastes = await read_request(record, services)
+    reader = services.reader_for(user, person, patient=not record.role)
+    if record.asked or record.role:
+        # The words are stored already: on this turn's first pass, or as the host's message.
+        asked_for, _ = await read_request(record, reader, services.embedder, keep=not record.role)
+    else:
+        async with keeping(user, person, _words(record), services):
+            asked_for, tastes = await read_request(record, reader, services.embedder)
+            if tastes:
+                await store(user, person, tastes, services)
     if not record.asked:
-        if tastes:
-            await store(user, person, tastes, services)
-        occasion = record.occasion
-        options = await kinds.asked_for(occasion.request, occasion.options, services.embedder)
-        if asked_for.best and asked_for.best not in options:
-            options = ()
-        aside = asked_for.one_off or asked_for.wanted is not None
-        occasion = replace(occasion, options=options or occasion.options, aside=aside)
-        record = replace(record, occasion=occasion)
+        record = replace(record, occasion=await narrowed(asked_for, services.embedder))
     answers = [person.memory.evidence.get(asked.question.id) for asked in record.asked]
     wishes = [asked_for, *filter(None, answers)]
-    outlook = await outlook_for(person, record.occasion, wishes, services)
-    return {
-        "record": record,
-        "person": person,
-        "outlook": outlook,
-        "allowed": record.occasion.options,
-    }
+    found = State(record=record, person=person, wishes=wishes, allowed=record.occasion.options)
+    if record.occasion.options:
+        found["outlook"] = await outlook_for(person, record.occasion, wishes, services)
+    else:
+        found["recalled"] = await recall(person, record.occasion.wording, services)
+    return found
 
 
-async def read_request(record: TurnRecord, services: Services) -> tuple[Evidence, Evidence | None]:
-    """What the request asks for this time, and any lasting taste that it mentions."""
-    occasion = record.occasion
-    reading = await read_in_view(occasion.request, occasion, None, services.reader)
-    blank = Evidence(
-        id=f"{record.id}/request", at=record.at, source="request", text=occasion.request
-    )
+async def recall(
+    person: Person,
+    text: str,
+    services: Services,
+    *,
+    most: int = RECALLED,
+    cited: Collection[str] = (),
+    in_hand: Collection[str] = (),
+) -> Recall:
+    """`in_hand` names unread words that the prompt has already."""
+    found: list[Preference] = []
+    if person.memory.evidence:
+        vectors = await services.people.vectors(person, [text, *MANNER])
+        found = relevant(person.memory, text, vectors, services.clock(), most, cited)
+    unread = [one.event.quote for one in person.unread if one.event.id not in in_hand]
+    return briefing(found, unread, person.memory)
 
-    lasting = tuple([claim for claim in reading.claims if await _lasts(claim, services.reader)])
+
+async def read_request(
+    record: TurnRecord, reader: Reader, embedder: Embedder, *, keep: bool = True
+) -> tuple[Evidence, Evidence | None]:
+    """What the request asks for this time and, if they are to be kept, the tastes it mentions."""
+    occasion, blank = record.occasion, _words(record)
+    if record.role == "check":
+        return replace(blank, occasion=occasion), None
+    reading = await read_in_view(occasion.request, occasion, None, reader)
+    lasting = tuple([claim for claim in reading.claims if keep and await _lasts(claim, reader)])
     for_now = tuple(claim for claim in reading.claims if claim not in lasting)
     passing = replace(reading, agrees=None, wants_none=False, claims=for_now)
-    asked_for = await ground(
-        replace(blank, occasion=occasion), passing, None, services.reader, services.embedder
-    )
+    asked_for = await ground(replace(blank, occasion=occasion), passing, None, reader, embedder)
     tastes = replace(blank, claims=lasting, change=reading.change, turn_id=record.id)
     return replace(asked_for, accepted=None), tastes if lasting else None
+
+
+async def narrowed(asked_for: Evidence, embedder: Embedder) -> Occasion:
+    """The occasion of a request, with only the options of the kinds that it is about."""
+    occasion = asked_for.occasion
+    assert occasion is not None
+    options = await kinds.asked_for(occasion.request, occasion.options, embedder)
+    if asked_for.best and asked_for.best not in options:
+        options = ()
+    aside = asked_for.one_off or asked_for.wanted is not None
+    return replace(occasion, options=options or occasion.options, aside=aside)
+
+
+def _words(record: TurnRecord) -> Evidence:
+    text = record.occasion.request
+    return Evidence(id=f"{record.id}/request", at=record.at, source="request", text=text)
 
 
 async def _lasts(claim: Claim, reader: Reader) -> bool:
     """Whether a claim in a request is about the person, and not only about what they want now."""
     if not claim.lasting or claim.stance.bound or claim.stance is Stance.STATED:
         return False
-    if claim.stance is Stance.HARD_LIMIT:
+    if claim.stance is Stance.HARD_LIMIT or claim.restated:
         return True
     clause = clause_at(claim.quote, claim.start)
     return claim.sure >= SURE_IN_PASSING and not (await reader.read(clause)).request

@@ -1,11 +1,10 @@
-"""What flows between the nodes, and the services that they use."""
+"""What flows between the nodes."""
 
-import time
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated, TypedDict
+from typing import Annotated
 
 from langgraph.channels import UntrackedValue
+from typing_extensions import TypedDict
 
 from penchant.beliefs.evidence import Evidence
 from penchant.beliefs.forecast import Forecast
@@ -13,30 +12,21 @@ from penchant.beliefs.learning import Learned
 from penchant.beliefs.options import Option
 from penchant.beliefs.outlook import Outlook
 from penchant.beliefs.turns import TurnRecord
-from penchant.language.embedder import Embedder
-from penchant.language.reader import Reader
-from penchant.stores.ledger import Ledger
-from penchant.stores.people import People, Person
-
-
-@dataclass(frozen=True, kw_only=True)
-class Services:
-    ledger: Ledger
-    people: People
-    reader: Reader
-    embedder: Embedder
-
-    def clock(self) -> float:
-        return time.time()
+from penchant.language.briefing import Recall
+from penchant.stores.people import Person
 
 
 class State(TypedDict, total=False):
-    """Only the first four are checkpointed; a resumed turn finds the rest in the ledger."""
+    """Only the first few are checkpointed; a resumed turn finds the rest in the ledger."""
 
     user: str
     turn_id: str
     max_questions: int
     question: dict[str, object] | None
+    ambiguity: float | None
+    """The chance that acting now, with no question, would be wrong."""
+    why: str
+    """Why it asks this question, or none."""
 
     record: Annotated[TurnRecord, UntrackedValue]
     """The turn so far. With a new one, the graph makes a request."""
@@ -44,8 +34,14 @@ class State(TypedDict, total=False):
     """Words or an act, not yet read. With one, the graph only learns."""
     answer: Annotated[str, UntrackedValue]
     person: Annotated[Person, UntrackedValue]
+    wishes: Annotated[list[Evidence], UntrackedValue]
+    """The request as read, then this turn's answers."""
     outlook: Annotated[Outlook, UntrackedValue]
     allowed: Annotated[Sequence[Option], UntrackedValue]
     """The options that no hard limit has yet been found to stand against."""
     forecast: Annotated[Forecast | None, UntrackedValue]
-    learned: Annotated[Learned, UntrackedValue]
+    recalled: Annotated[Recall, UntrackedValue]
+    """In place of an outlook, for a request with no options."""
+    faults: Annotated[list[list[str]], UntrackedValue]
+    """For each draft that the judge sent back, its reasons."""
+    lesson: Annotated[Learned, UntrackedValue]

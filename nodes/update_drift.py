@@ -1,14 +1,21 @@
 """Read an answer, feedback or a statement into evidence, and report what it changed."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import replace
 
-from penchant.beliefs.evidence import Evidence
+from penchant.beliefs.errors import ExpiredError, ModelError
+from penchant.beliefs.evidence import Evidence, Unread
 from penchant.beliefs.learning import Learned, absorb, nothing_learned
 from penchant.beliefs.turns import Asked, TurnRecord
+from penchant.language.embedder import Embedder
 from penchant.language.grounding import ground, read_in_view
-from penchant.nodes.state import Services, State
+from penchant.language.reader import Reader, Reading
+from penchant.nodes.services import Services
+from penchant.nodes.state import State
 from penchant.stores.people import Person, texts_of
 
+KEPT = "/kept"
 OPTIONS_KEPT = 12
 """Evidence keeps the options that it is about, and others up to this many."""
 
@@ -16,11 +23,12 @@ OPTIONS_KEPT = 12
 async def update_drift(state: State, services: Services) -> State:
     user = state["user"]
     if "answer" not in state:
-        return {"learned": await learn(user, state["event"], None, services)}
+        return {"lesson": await learn(user, state["event"], None, services)}
     record = await services.ledger.turn(user, state["turn_id"])
-    assert record is not None
+    if record is None or not record.asked:
+        raise ExpiredError("This question has been forgotten. Make the request again.")
     event = answer_event(record, state["answer"], services.clock())
-    return {"learned": await learn(user, event, record.asked[-1], services), "record": record}
+    return {"lesson": await learn(user, event, record.asked[-1], services), "record": record}
 
 
 def answer_event(record: TurnRecord, text: str, now: float) -> Evidence:
@@ -31,28 +39,66 @@ def answer_event(record: TurnRecord, text: str, now: float) -> Evidence:
         source="answer",
         text=text,
         turn_id=record.id,
-        occasion=record.occasion,
+        occasion=record.asked_about,
         offered=asked.option_ids[0] if asked.confirms else None,
     )
 
 
 async def learn(user: str, event: Evidence, asked: Asked | None, services: Services) -> Learned:
     person = await services.people.load(user)
-    if event.id in person.memory.evidence:
-        return nothing_learned(event, "This event was already recorded.")
-    if event.text is None or event.source in ("setting", "edit"):
-        return await store(user, person, event, services)
-    if event.occasion:
-        return await store(user, person, await understand(event, asked, services), services)
+    async with keeping(user, person, event, services):
+        if event.id in person.memory.evidence:
+            return nothing_learned(event, "This event was already recorded.")
+        if event.text is None or event.source in ("setting", "edit"):
+            return await store(user, person, event, services)
+        reader = services.reader_for(user, person)
+        if event.occasion:
+            understood = await understand(event, asked, reader, services.embedder)
+            return await store(user, person, understood, services)
+        return await _learn_statement(user, person, event, await reader.read(event.text), services)
 
-    reading = await services.reader.read(event.text)
-    lasting = tuple(claim for claim in reading.claims if claim.lasting)
-    if lasting:
-        return await store(
-            user, person, replace(event, claims=lasting, change=reading.change), services
+
+@asynccontextmanager
+async def keeping(
+    user: str, person: Person, words: Evidence, services: Services
+) -> AsyncIterator[None]:
+    """Around the reading of `words`: if a model fails, they are stored to be read later."""
+    copies = [
+        one.event.id
+        for one in person.unread
+        if one.event.id == words.id
+        or (
+            (one.event.text, one.event.turn_id) == (words.text, words.turn_id)
+            and one.event.at < words.at
         )
+    ]
+    try:
+        yield
+    except ModelError as error:
+        if words.text is None or words.source == "setting":
+            raise
+        if not copies:
+            # The question's own id stays free, for whatever they answer when they try again.
+            kept = replace(words, id=words.id + KEPT) if words.source == "answer" else words
+            unread = Unread(event=kept, for_model=services.reads_with_model)
+            await services.ledger.add(user, unread=[unread])
+        raise type(error)(f"{error} The words are kept, and will be read later.") from error
+    if copies:
+        await services.ledger.mark_read(user, copies)
+        person.unread = [one for one in person.unread if one.event.id not in copies]
+
+
+async def _learn_statement(
+    user: str, person: Person, event: Evidence, reading: Reading, services: Services
+) -> Learned:
+    if lasting := tuple(claim for claim in reading.claims if claim.lasting):
+        stated = replace(event, claims=lasting, change=reading.change)
+        return await store(user, person, stated, services)
     if reading.one_off and reading.claims:
         return await store(user, person, replace(event, one_off=True), services)
+    if reading.unreadable and any(u.for_model and u.event.id == event.id for u in person.unread):
+        # No model would read them. They stay in the history, as was promised.
+        return await store(user, person, event, services)
     if reading.unreadable:
         return nothing_learned(event, "The local reader knows only English, so nothing was stored.")
     if reading.request or reading.claims:
@@ -62,16 +108,20 @@ async def learn(user: str, event: Evidence, asked: Asked | None, services: Servi
     return nothing_learned(event, "That states no taste, so nothing was stored.")
 
 
-async def understand(event: Evidence, asked: Asked | None, services: Services) -> Evidence:
+async def understand(
+    event: Evidence, asked: Asked | None, reader: Reader, embedder: Embedder
+) -> Evidence:
     """Read words that were said within a turn."""
     assert event.occasion is not None and event.text is not None
-    reading = await read_in_view(event.text, event.occasion, asked, services.reader)
-    return await ground(event, reading, asked, services.reader, services.embedder)
+    reading = await read_in_view(event.text, event.occasion, asked, reader)
+    return await ground(event, reading, asked, reader, embedder)
 
 
 async def store(user: str, person: Person, evidence: Evidence, services: Services) -> Learned:
-    # A clock that steps back must not reorder what a person said.
-    evidence = _trimmed(replace(evidence, at=max(evidence.at, person.memory.latest + 1e-6)))
+    # A clock that steps back must not reorder what a person said. Words read late keep their time.
+    if not any(one.event.id == evidence.id for one in person.unread):
+        evidence = replace(evidence, at=max(evidence.at, person.memory.latest + 1e-6))
+    evidence = _trimmed(evidence)
     vectors = await services.people.vectors(person, texts_of(evidence.occasion, evidence))
     try:
         learned = absorb(person.memory, evidence, vectors)

@@ -52,7 +52,10 @@ async def simulate(
 
     with tempfile.TemporaryDirectory(prefix="penchant-") as home:
         try:
-            async with Penchant(home=home) as agent, anyio.create_task_group() as group:
+            async with (
+                Penchant(home=home, environment={}) as agent,
+                anyio.create_task_group() as group,
+            ):
                 for person in people:
                     group.start_soon(live, agent, person)
         except ExceptionGroup as failures:

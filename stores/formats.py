@@ -2,17 +2,19 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
 from penchant.beliefs.checks import MAX_ID, checked_text
 from penchant.beliefs.errors import FormatError, InvalidInputError
-from penchant.beliefs.evidence import Evidence
+from penchant.beliefs.evidence import Evidence, Unread
 from penchant.beliefs.turns import TurnRecord
 
-FORMAT = 1
+FORMAT = 2
 LATEST_TIME = 1e10
+
+Record = TypeVar("Record")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,11 +23,17 @@ class Export:
     user: str
     evidence: list[Evidence]
     turns: list[TurnRecord]
+    unread: tuple[Unread, ...] = ()
 
 
 EVIDENCE = TypeAdapter(Evidence)
 TURN = TypeAdapter(TurnRecord)
+UNREAD = TypeAdapter(Unread)
 EXPORT = TypeAdapter(Export)
+
+
+def written(adapter: TypeAdapter[Record], record: Record) -> str:
+    return adapter.dump_json(record, exclude_defaults=True).decode()
 
 
 def check_format(version: int, what: str) -> None:
@@ -51,6 +59,7 @@ def parse_export(data: Any) -> Export:
         raise InvalidInputError(f"The export is not plain JSON: {error}") from error
     checked_text(export.user, "user id", MAX_ID)
     records: list[Evidence | TurnRecord] = [*export.evidence, *export.turns]
+    records += [one.event for one in export.unread]
     for record in records:
         if fault := _fault(record):
             raise InvalidInputError(f"The export is damaged: the record {record.id!r} {fault}.")

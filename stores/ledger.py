@@ -12,13 +12,13 @@ from typing import NamedTuple
 from filelock import AsyncFileLock, Timeout
 
 from penchant.beliefs.errors import StoreError
-from penchant.beliefs.evidence import Evidence
+from penchant.beliefs.evidence import Evidence, Unread
 from penchant.beliefs.turns import TurnRecord
 from penchant.stores.database import connect, scrub, threaded
-from penchant.stores.formats import EVIDENCE, FORMAT, TURN, check_format
+from penchant.stores.formats import EVIDENCE, FORMAT, TURN, UNREAD, check_format, written
 
-SCHEMA = f"""
-BEGIN IMMEDIATE;
+MIGRATIONS = (
+    """
 CREATE TABLE people (
     key TEXT PRIMARY KEY, namespace TEXT NOT NULL, user TEXT NOT NULL, UNIQUE (namespace, user)
 );
@@ -36,11 +36,17 @@ CREATE INDEX turns_in_order ON turns (person, conversation, at);
 CREATE TABLE threads (id TEXT PRIMARY KEY, person TEXT NOT NULL, at REAL NOT NULL);
 CREATE TABLE erasures (count INTEGER NOT NULL);
 INSERT INTO erasures VALUES (0);
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
+""",
+    """
+CREATE TABLE unread (
+    person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+    id TEXT NOT NULL, at REAL NOT NULL, body TEXT NOT NULL, UNIQUE (person, id)
+);
+""",
+)
+"""The script at each index takes a store of that format to the next."""
 PERSON = "(SELECT key FROM people WHERE namespace = ? AND user = ?)"
-LOCK_FILES = 256
+LOCK_FILES = 8192
 LOCK_SECONDS = 600
 
 
@@ -49,6 +55,7 @@ class Changes(NamedTuple):
     """A random name for the person, replaced whenever any of their evidence is erased."""
     version: int
     evidence: list[Evidence]
+    unread: list[Unread]
 
 
 class Ledger:
@@ -60,8 +67,10 @@ class Ledger:
             (version,) = self._connection.execute("PRAGMA user_version").fetchone()
             check_format(version, f"The store in {home}")
             self._connection.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
-            if version == 0:
-                self._connection.executescript(SCHEMA)
+            if steps := "".join(MIGRATIONS[version:]):
+                self._connection.executescript(
+                    f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {FORMAT}; COMMIT;"
+                )
         except BaseException:
             self._connection.close()
             raise
@@ -94,16 +103,47 @@ class Ledger:
                 "SELECT version, body FROM evidence WHERE person = ? AND version > ? ORDER BY 1",
                 (current, version),
             ).fetchall()
+            unread = self._unread(db, user)
         evidence = [EVIDENCE.validate_json(body) for _, body in rows]
-        return Changes(current, rows[-1][0] if rows else version, evidence)
+        return Changes(current, rows[-1][0] if rows else version, evidence, unread)
 
     @threaded
     def add(
-        self, user: str, evidence: Sequence[Evidence], turns: Sequence[TurnRecord] = ()
-    ) -> None:
-        """Add whichever of these the ledger does not have yet, all or none."""
+        self,
+        user: str,
+        evidence: Sequence[Evidence] = (),
+        turns: Sequence[TurnRecord] = (),
+        unread: Sequence[Unread] = (),
+    ) -> str:
+        """Add whichever of these the ledger does not have yet, all or none. Returns their key."""
         with self._transaction() as db:
-            self._insert(db, self._enrol(db, user), evidence, turns)
+            key = self._enrol(db, user)
+            self._insert(db, key, evidence, turns, unread)
+            return key
+
+    @threaded
+    def key(self, user: str) -> str | None:
+        with self._transaction("DEFERRED") as db:
+            key: str | None = db.execute(f"SELECT {PERSON}", self._who(user)).fetchone()[0]
+            return key
+
+    @threaded
+    def unread(self, user: str) -> list[Unread]:
+        """The words that wait to be read, oldest first."""
+        with self._transaction("DEFERRED") as db:
+            return self._unread(db, user)
+
+    @threaded
+    def people_with_unread(self) -> list[str]:
+        with self._transaction("DEFERRED") as db:
+            query = "SELECT DISTINCT user FROM unread JOIN people ON person = key AND namespace = ?"
+            return [user for (user,) in db.execute(query, (self._namespace,))]
+
+    @threaded
+    def mark_read(self, user: str, ids: Sequence[str]) -> None:
+        with self._transaction() as db:
+            query = f"DELETE FROM unread WHERE person = {PERSON} AND id = ?"
+            db.executemany(query, [(*self._who(user), one) for one in ids])
 
     @threaded
     def save_turn(self, user: str, turn: TurnRecord, thread: str | None = None) -> None:
@@ -111,7 +151,7 @@ class Ledger:
         with self._transaction() as db:
             key = self._enrol(db, user)
             db.execute("DELETE FROM turns WHERE person = ? AND id = ?", (key, turn.id))
-            self._insert(db, key, [], [turn])
+            self._insert(db, key, [], [turn], [])
             if thread:
                 db.execute("REPLACE INTO threads VALUES (?, ?, ?)", (thread, key, turn.at))
 
@@ -141,16 +181,20 @@ class Ledger:
 
     @threaded
     def rewrite(
-        self, user: str, evidence: Sequence[Evidence] = (), turns: Sequence[TurnRecord] = ()
+        self,
+        user: str,
+        evidence: Sequence[Evidence] = (),
+        turns: Sequence[TurnRecord] = (),
+        unread: Sequence[Unread] = (),
     ) -> None:
         """Erase all that is held of a person from the files, except what is passed back in."""
         with self._transaction() as db:
             (old,) = db.execute(f"SELECT {PERSON}", self._who(user)).fetchone()
             db.execute("DELETE FROM people WHERE key = ?", (old,))
             db.execute("UPDATE erasures SET count = count + 1")
-            if evidence or turns:
+            if evidence or turns or unread:
                 key = self._enrol(db, user)
-                self._insert(db, key, evidence, turns)
+                self._insert(db, key, evidence, turns, unread)
                 db.execute("UPDATE threads SET person = ? WHERE person = ?", (key, old))
         with self._mutex:
             scrub(self._connection)
@@ -180,6 +224,10 @@ class Ledger:
     def _who(self, user: str) -> tuple[str, str]:
         return self._namespace, user
 
+    def _unread(self, db: sqlite3.Connection, user: str) -> list[Unread]:
+        query = f"SELECT body FROM unread WHERE person = {PERSON} ORDER BY at, rowid"
+        return [UNREAD.validate_json(body) for (body,) in db.execute(query, self._who(user))]
+
     def _enrol(self, db: sqlite3.Connection, user: str) -> str:
         who = self._who(user)
         db.execute("INSERT OR IGNORE INTO people VALUES (?, ?, ?)", (uuid.uuid4().hex, *who))
@@ -187,25 +235,21 @@ class Ledger:
 
     @staticmethod
     def _insert(
-        db: sqlite3.Connection, key: str, evidence: Sequence[Evidence], turns: Sequence[TurnRecord]
+        db: sqlite3.Connection,
+        key: str,
+        evidence: Sequence[Evidence],
+        turns: Sequence[TurnRecord],
+        unread: Sequence[Unread],
     ) -> None:
         db.executemany(
             "INSERT OR IGNORE INTO evidence (person, id, body) VALUES (?, ?, ?)",
-            [
-                (key, one.id, EVIDENCE.dump_json(one, exclude_defaults=True).decode())
-                for one in evidence
-            ],
+            [(key, one.id, written(EVIDENCE, one)) for one in evidence],
         )
         db.executemany(
             "INSERT OR IGNORE INTO turns VALUES (?, ?, ?, ?, ?)",
-            [
-                (
-                    key,
-                    turn.id,
-                    turn.at,
-                    turn.conversation,
-                    TURN.dump_json(turn, exclude_defaults=True).decode(),
-                )
-                for turn in turns
-            ],
+            [(key, turn.id, turn.at, turn.conversation, written(TURN, turn)) for turn in turns],
+        )
+        db.executemany(
+            "INSERT OR IGNORE INTO unread VALUES (?, ?, ?, ?)",
+            [(key, one.event.id, one.event.at, written(UNREAD, one)) for one in unread],
         )

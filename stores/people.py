@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from anyio import to_thread
 from cachetools import LRUCache
 
-from penchant.beliefs.evidence import Evidence, Occasion
+from penchant.beliefs.evidence import Evidence, Occasion, Unread
 from penchant.beliefs.memory import Memory, labels
 from penchant.beliefs.situations import Vector, Vectors
 from penchant.language.embedder import Embedder
@@ -24,6 +24,12 @@ class Person:
     version: int = 0
     memory: Memory = field(default_factory=Memory)
     vectors: dict[str, Vector] = field(default_factory=dict)
+    unread: list[Unread] = field(default_factory=list)
+
+    def quotes(self, ids: Iterable[str]) -> tuple[str, ...]:
+        """The words or acts behind these ids, less any that have been forgotten."""
+        held = ChainMap(self.memory.evidence, {one.event.id: one.event for one in self.unread})
+        return tuple(dict.fromkeys(held[one].quote for one in ids if one in held))
 
 
 def texts_of(occasion: Occasion | None, evidence: Evidence | None = None) -> Iterator[str]:
@@ -34,7 +40,7 @@ def texts_of(occasion: Occasion | None, evidence: Evidence | None = None) -> Ite
     for claim in evidence.claims if evidence else ():
         if claim.lasting:
             yield from filter(
-                None, (claim.subject, claim.when, None if claim.value else claim.quote)
+                None, (claim.subject, claim.when, None if claim.value else claim.sentence)
             )
 
 
@@ -48,10 +54,13 @@ class People:
         with self._mutex:
             # Taken out, so that a load which fails half way leaves nothing behind.
             person = self._cache.pop(user, None) or Person()
-        key, version, evidence = await self._ledger.changes(user, person.key, person.version)
+        key, version, evidence, unread = await self._ledger.changes(
+            user, person.key, person.version
+        )
         cold = key != person.key
-        if cold:
-            person = Person(key)
+        if cold and person.key is not None:
+            person = Person()
+        person.key = key
         if key and evidence:
             texts = {text for one in evidence for text in texts_of(one.occasion, one)}
             if cold:
@@ -59,7 +68,7 @@ class People:
             await self._embed(person, key, texts)
             if any(one.id not in person.memory.evidence for one in evidence):
                 await to_thread.run_sync(person.memory.extend, evidence)
-        person.version = version
+        person.version, person.unread = version, unread
         with self._mutex:
             self._cache[user] = person
         return person

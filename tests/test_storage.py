@@ -246,7 +246,7 @@ def test_a_store_and_an_export_of_format_1_open_whole(home):
     with Penchant(home=home) as stored, Penchant(home=home / "restored") as restored:
         restored.restore(data)
         for agent in (stored, restored):
-            assert agent.export("ana") == data
+            assert agent.export("ana") == data | {"format": 2}
             texts = {one.text for one in agent.preferences("ana")}
             assert {"must never have peanuts", "wants at most 50 (price)"} <= texts
 

@@ -1,0 +1,101 @@
+"""Open an agent's stores and models, let calls in one person at a time, and close it all."""
+
+import weakref
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager
+from typing import Any
+
+from filelock import FileLock
+from langchain_core.embeddings import Embeddings
+from langgraph.checkpoint.base import BaseCheckpointSaver
+
+from penchant.backlog import Backlog
+from penchant.beliefs.checks import MAX_ID, checked_text
+from penchant.beliefs.errors import StoreError
+from penchant.bridge import Bridge
+from penchant.language.assistant import Assistant
+from penchant.language.chat import Chat
+from penchant.language.embedder import Embedder
+from penchant.language.local_reader import LocalReader
+from penchant.language.model_judge import ModelJudge
+from penchant.language.model_reader import ModelReader
+from penchant.language.reader import Reader
+from penchant.nodes.services import Services
+from penchant.runner import Runner
+from penchant.settings import Settings
+from penchant.stores.checkpoints import Checkpoints
+from penchant.stores.database import store_errors
+from penchant.stores.ledger import Ledger
+from penchant.stores.people import People
+from penchant.stores.vectors import VectorIndex
+
+WAIT_FOR_WORDS = 10.0
+"""The seconds that a call waits for words that are being read in the background."""
+
+
+class Engine:
+    def __init__(
+        self,
+        settings: Settings,
+        embeddings: Embeddings | None,
+        checkpointer: BaseCheckpointSaver[Any] | None,
+        reader: Reader | None,
+    ) -> None:
+        home, embedder, self.bridge = settings.home, Embedder(embeddings), Bridge()
+        with store_errors(), ExitStack() as opened:
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with FileLock(home / "locks" / "setup"):
+                ledger = Ledger(home, settings.namespace)
+                opened.callback(ledger.close)
+                if checkpointer is None:
+                    checkpointer = Checkpoints(home)
+                    opened.callback(checkpointer.close)
+            index = VectorIndex(home, ledger, lambda: embedder.fingerprint)
+            opened.callback(index.close)
+            opened.callback(self.bridge.close)
+            self._release = weakref.finalize(self, opened.pop_all().close)
+        self.namespace = settings.namespace
+        people = People(ledger, index, embedder)
+        self.services = _services(settings, ledger, people, embedder, reader or LocalReader())
+        self.runner = Runner(self.services, checkpointer)
+        self.backlog = Backlog(self.services, self.bridge)
+
+    def check_open(self) -> None:
+        if not self._release.alive:
+            raise StoreError("This Penchant is closed. Make a new one.")
+
+    @asynccontextmanager
+    async def attending(self, user: str, *, wait: float = WAIT_FOR_WORDS) -> AsyncIterator[None]:
+        """Hold the person's lock, after waiting up to `wait` seconds for their unread words."""
+        self.check_open()
+        checked_text(user, "user id", MAX_ID)
+        if wait:
+            await self.backlog.settle(user, wait)
+        async with self.services.ledger.lock(user):
+            yield
+
+    def close(self) -> None:
+        if self._release.alive:
+            self.backlog.drain()
+        self._release()
+
+
+def _services(
+    settings: Settings, ledger: Ledger, people: People, embedder: Embedder, local: Reader
+) -> Services:
+    reader = local
+    if settings.reader:
+        chat = Chat(settings.reader, "reader")
+        reader = ModelReader(chat=chat, weigher=ModelJudge(chat), embedder=embedder, stand_in=local)
+    reviewing = settings.judge or settings.assistant
+    reviewer = ModelJudge(Chat(reviewing, "judge")) if reviewing else None
+    return Services(
+        ledger=ledger,
+        people=people,
+        embedder=embedder,
+        reader=reader,
+        local_reader=local,
+        checker=reviewer if reviewer and settings.judge else reader,
+        assistant=Assistant(Chat(settings.assistant, "assistant")) if settings.assistant else None,
+        reviewer=reviewer,
+    )

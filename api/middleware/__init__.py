@@ -1,0 +1,1 @@
+"""Penchant inside a LangChain `create_agent` app."""

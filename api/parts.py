@@ -1,0 +1,85 @@
+"""Ranking and recording, for an app that makes the choice itself. The caller holds the lock."""
+
+from dataclasses import dataclass
+
+from anyio import to_thread
+
+from penchant.beliefs.forecast import SHORTLIST, forecast, ranked
+from penchant.beliefs.options import Option
+from penchant.beliefs.outlook import Outlook
+from penchant.beliefs.turns import TurnRecord
+from penchant.language.screening import READ_AT_MOST, Findings, Risk, risk_of, unread_findings
+from penchant.nodes.judge import compact, findings_among
+from penchant.nodes.retrieve import narrowed, outlook_for, read_request
+from penchant.nodes.services import Services
+from penchant.stores.people import Person
+
+MOST_READ = 50
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ranked:
+    option: Option
+    confidence: float = 0.0
+    """The chance that the person would choose no other."""
+    because: tuple[str, ...] = ()
+    unchecked: tuple[str, ...] = ()
+    """Hard limits that the option may break, and words not yet read."""
+
+
+async def rank(
+    services: Services, user: str, record: TurnRecord, k: int | None = None
+) -> list[Ranked]:
+    """The options of `record`, best first, less those that plainly break a hard limit."""
+    person = await services.people.load(user)
+    reader = services.reader_for(user, person, patient=False)
+    asked_for, _ = await read_request(record, reader, services.embedder, keep=False)
+    occasion = await narrowed(asked_for, services.embedder)
+    answers = [person.memory.evidence.get(asked.question.id) for asked in record.asked]
+    outlook = await outlook_for(person, occasion, [asked_for, *filter(None, answers)], services)
+    in_order, wanted = ranked(outlook, occasion.options), set(occasion.options)
+    in_order += [option for option in record.occasion.options if option not in wanted]
+
+    findings: Findings = {option: [] for option in in_order}
+    if limits := person.memory.statements.limits:
+        most = min(max(k or 0, READ_AT_MOST), MOST_READ)
+        read = await findings_among(in_order, occasion, person, outlook, services, most)
+        unread = unread_findings(limits)
+        findings = {option: read.get(option, unread) for option in in_order}
+    return await to_thread.run_sync(_listed, findings, wanted, outlook, person, k)
+
+
+def _listed(
+    findings: Findings, wanted: set[Option], outlook: Outlook, person: Person, k: int | None
+) -> list[Ranked]:
+    def tier(option: Option) -> tuple[bool, Risk]:
+        return option not in wanted, risk_of(findings[option])
+
+    passing = sorted((o for o in findings if risk_of(findings[o]) < Risk.BROKEN), key=tier)
+    if not passing:
+        return []
+    leaders = [option for option in passing[:SHORTLIST] if tier(option) == tier(passing[0])]
+    ahead = forecast(outlook, leaders, allow_none=False)
+    chances = dict(zip(ahead.options, ahead.chances.tolist(), strict=True))
+    # The first is the one that `request` would choose; ties among the rest keep their order.
+    passing.sort(key=lambda option: option is not ahead.options[0])
+    unread = [one.event.quote for one in person.unread]
+    return [
+        Ranked(
+            option=option,
+            confidence=round(chances.get(option, 0.0), 3),
+            because=person.quotes(outlook.reasons(option)) if place < SHORTLIST else (),
+            unchecked=(*(found.limit.evidence.quote for found in findings[option]), *unread),
+        )
+        for place, option in enumerate(passing[:k])
+    ]
+
+
+async def record(services: Services, user: str, turn: TurnRecord) -> TurnRecord:
+    """Store a turn that the host carried out, unless it is stored already."""
+    if earlier := await services.ledger.turn(user, turn.id):
+        return earlier
+    by_relevance = sorted(turn.occasion.options, key=lambda option: option.id != turn.choice)
+    turn = compact(turn, {option.id for option in by_relevance[:SHORTLIST]})
+    await services.ledger.save_turn(user, turn)
+    return turn

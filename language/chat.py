@@ -1,0 +1,125 @@
+"""Call a chat model, and turn each way in which that can fail into a clear error."""
+
+import contextvars
+import inspect
+import json
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import jsonschema
+from anyio import CapacityLimiter, to_thread
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
+from langchain_core.utils.json import parse_json_markdown
+
+from penchant.beliefs.errors import ModelError, PenchantError, ReplyError
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+Schema = dict[str, Any]
+OnToken = Callable[[str], None]
+R = TypeVar("R")
+
+STOP_REASONS = ("finish_reason", "stop_reason", "done_reason", "status")
+CUT_OFF = {"length", "max_tokens", "incomplete"}
+REFUSED = {"content_filter", "refusal", "safety"}
+
+
+def record(**fields: Schema) -> Schema:
+    """The JSON schema of an object, in the form that providers can enforce."""
+    return {
+        "type": "object",
+        "properties": fields,
+        "required": list(fields),
+        "additionalProperties": False,
+    }
+
+
+def string(longest: int) -> Schema:
+    return {"type": "string", "maxLength": longest}
+
+
+def array(items: Schema, longest: int) -> Schema:
+    return {"type": "array", "items": items, "maxItems": longest}
+
+
+class Chat:
+    """One model in one role. Retries are left to the provider's client."""
+
+    def __init__(self, model: "BaseChatModel", role: str) -> None:
+        self._model, self._role = model, role
+
+    async def write(self, system: str, user: str, on_token: OnToken | None = None) -> str:
+        return await self._call(self._write, [SystemMessage(system), HumanMessage(user)], on_token)
+
+    async def fill(self, name: str, schema: Schema, system: str, user: str) -> dict[str, Any]:
+        """A reply that is known to fit `schema`."""
+        return await self._call(self._fill, {"title": name, **schema}, system, user)
+
+    async def _call(self, work: Callable[..., R], *arguments: object) -> R:
+        # A model's async client is tied to one event loop, and calls come from several. The
+        # empty context keeps the call out of a host's callbacks and token stream.
+        run = partial(contextvars.Context().run, work, *arguments)
+        try:
+            # With a limiter of its own, a slow model cannot use up the threads of the stores.
+            limiter = CapacityLimiter(math.inf)
+            return await to_thread.run_sync(run, abandon_on_cancel=True, limiter=limiter)
+        except PenchantError:
+            raise
+        except Exception as error:
+            cause = type(error).__name__
+            if "Length" in cause:
+                raise self._useless("was cut off") from error
+            if "Refusal" in cause or "ContentFilter" in cause:
+                raise self._useless("was a refusal") from error
+            raise ModelError(
+                f"The {self._role} model failed ({cause}: {str(error)[:200]}). "
+                "Check its address, key and quota, and try again."
+            ) from error
+
+    def _write(self, messages: list[BaseMessage], on_token: OnToken | None) -> str:
+        reply: Any = None
+        if on_token is None:
+            reply = self._model.invoke(messages)
+        else:
+            for chunk in self._model.stream(messages):
+                reply = chunk if reply is None else reply + chunk
+                on_token(str(chunk.text))
+        if not (text := str(self._whole(reply).text)).strip():
+            raise self._useless("was empty")
+        return text
+
+    def _fill(self, schema: Schema, system: str, user: str) -> dict[str, Any]:
+        structured = self._model.with_structured_output
+        strict = {"strict": True} if "strict" in inspect.signature(structured).parameters else {}
+        try:
+            runnable = structured(schema, include_raw=True, **strict)
+        except NotImplementedError:
+            system += f"\nReply with only JSON of this schema: {json.dumps(schema)}"
+            raw, parsed = self._model.invoke([SystemMessage(system), HumanMessage(user)]), None
+        else:
+            result: Any = runnable.invoke([SystemMessage(system), HumanMessage(user)])
+            raw, parsed = result["raw"], result["parsed"]
+        self._whole(raw)
+        try:
+            reply: dict[str, Any] = parsed or parse_json_markdown(raw.text, parser=json.loads)
+            jsonschema.Draft202012Validator(schema).validate(reply)
+        except (ValueError, jsonschema.ValidationError) as error:
+            raise self._useless("was malformed") from error
+        return reply
+
+    def _whole(self, reply: AIMessage) -> AIMessage:
+        reasons = {str(reply.response_metadata.get(key)).lower() for key in STOP_REASONS}
+        if reasons & REFUSED or reply.additional_kwargs.get("refusal"):
+            raise self._useless("was a refusal")
+        if reasons & CUT_OFF:
+            raise self._useless("was cut off")
+        return reply
+
+    def _useless(self, fault: str) -> ReplyError:
+        return ReplyError(
+            f"The {self._role} model's reply {fault}. Try again, or use a more capable model "
+            "or a higher token limit."
+        )

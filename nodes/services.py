@@ -1,0 +1,52 @@
+"""The stores and models that the nodes use."""
+
+import time
+from dataclasses import dataclass, replace
+
+from penchant.beliefs.evidence import Stance
+from penchant.language.assistant import Assistant
+from penchant.language.embedder import Embedder
+from penchant.language.model_judge import ModelJudge
+from penchant.language.model_reader import ModelReader
+from penchant.language.reader import Judge, Reader
+from penchant.stores.ledger import Ledger
+from penchant.stores.people import People, Person
+
+
+@dataclass(frozen=True, kw_only=True)
+class Services:
+    ledger: Ledger
+    people: People
+    embedder: Embedder
+    reader: Reader
+    checker: Judge
+    """Weighs options against hard limits."""
+    local_reader: Reader
+    assistant: Assistant | None = None
+    reviewer: ModelJudge | None = None
+    """Checks what the assistant wrote. There is one wherever there is an assistant."""
+
+    def clock(self) -> float:
+        return time.time()
+
+    @property
+    def reads_with_model(self) -> bool:
+        return isinstance(self.reader, ModelReader)
+
+    def reader_for(self, user: str, person: Person, *, patient: bool = True) -> Reader:
+        """Unless `patient`, a text that the chat model has not read yet is read locally."""
+        if not isinstance(self.reader, ModelReader):
+            return self.reader
+        books = person.memory.statements
+        claims = (said[-1].claim for book in (books.tastes, books.limits) for said in book.values())
+        named = (c.subject for c in claims if not c.stance.bound and c.stance is not Stance.STATED)
+        subjects = {subject: person.vectors[subject] for subject in named}
+        return replace(self.reader, user=user, subjects=subjects, patient=patient)
+
+    def without_chat_models(self) -> "Services":
+        return replace(self, reader=self.local_reader, checker=self.local_reader)
+
+    def clear(self) -> None:
+        """Drop all cached text."""
+        for cache in (self.reader, self.checker, self.local_reader, self.embedder):
+            cache.clear()
