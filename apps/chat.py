@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Sequence
 
-from penchant import InvalidInputError, Option, Penchant
+from penchant import InvalidInputError, ModelError, Option, Penchant
 from penchant.apps.display import console, lesson, outcome, plain, preferences_table, speak
 
 
@@ -32,7 +32,7 @@ def _reply(
 ) -> str:
     try:
         reply = agent.say(user, text, conversation=conversation, options=options)
-    except InvalidInputError as error:
+    except (InvalidInputError, ModelError) as error:
         return str(error)
     if reply.turn:
         return outcome(reply.turn)

@@ -1,20 +1,17 @@
 """The `penchant` command. Heavy imports wait inside the commands, so that `--help` is quick."""
 
 import getpass
-import json
 import sys
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from penchant import NotFoundError, PenchantError
-from penchant.apps import display
+from penchant.apps import display, simulate
 from penchant.apps.catalogue import BUILT_IN, read_catalogue
 from penchant.apps.display import console, messages, plain
-from penchant.apps.files import read_json
-from penchant.simulators.settings import Agent, Answers, Benchmark, Change, Settings, Wording
+from penchant.apps.files import read_json, write_json
 
 if TYPE_CHECKING:
     from penchant import Penchant
@@ -25,6 +22,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.add_typer(simulate.app, name="simulate")
 
 User = Annotated[str, typer.Argument(help="The person's id.")]
 Home = Annotated[
@@ -39,14 +37,6 @@ def _agent(home: Path | None) -> "Penchant":
     from penchant import Penchant
 
     return Penchant(home=home)
-
-
-def _write_json(content: object, path: Path | None) -> None:
-    text = json.dumps(content, indent=2) + "\n"
-    if path:
-        path.write_text(text, encoding="utf-8")
-    else:
-        sys.stdout.write(text)
 
 
 @app.command()
@@ -96,7 +86,7 @@ def export(
         data = agent.export(user)
     if not data["evidence"] and not data["turns"]:
         raise NotFoundError(f"Nothing is held of {user}. Check the id and --home.")
-    _write_json(data, output)
+    write_json(data, output)
 
 
 @app.command()
@@ -121,49 +111,6 @@ def forget(
     with _agent(home) as agent:
         agent.forget(user, preference)
     console.print(f"Erased {what}.")
-
-
-@app.command()
-def simulate(
-    benchmark: Benchmark,
-    data: Annotated[
-        Path | None, typer.Option(help="PAHF's files.", show_default="generated")
-    ] = None,
-    users: Annotated[int | None, typer.Option(min=1, max=10_000, help="How many people.")] = None,
-    seed: int = 0,
-    agent: Annotated[
-        Agent, typer.Option(help="Questions, feedback, both or neither.")
-    ] = Agent.PAHF,
-    passes: Annotated[int, typer.Option(min=1, max=100, help="Passes of phases 1 and 3.")] = 3,
-    noise: Annotated[float, typer.Option(min=0, max=1, help="The share of wrong feedback.")] = 0,
-    skip: Annotated[float, typer.Option(min=0, max=1, help="The share of skipped feedback.")] = 0,
-    change: Annotated[Change, typer.Option(help="How tastes change.")] = Change.SUDDEN,
-    wording: Annotated[Wording, typer.Option(help="People's sentences.")] = Wording.HELD_OUT,
-    answers: Annotated[Answers, typer.Option(help="What shoppers answer about.")] = Answers.LISTED,
-    json_file: Annotated[Path | None, typer.Option("--json", help="Write the scores here.")] = None,
-) -> None:
-    """Run the four phases of the PAHF paper against simulated people, in a scratch store."""
-    from penchant.apps.simulation import run
-    from penchant.simulators.scores import score
-
-    settings = Settings(
-        benchmark=benchmark,
-        agent=agent,
-        users=users,
-        seed=seed,
-        passes=passes,
-        noise=noise,
-        skip=skip,
-        change=change,
-        wording=wording,
-        answers=answers,
-    )
-    if json_file:
-        json_file.parent.mkdir(parents=True, exist_ok=True)
-    scores = score(run(settings, data))
-    console.print(display.scores_table({agent: scores}))
-    if json_file:
-        _write_json({"settings": asdict(settings), **scores}, json_file)
 
 
 @app.command()

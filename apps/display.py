@@ -39,6 +39,8 @@ def outcome(turn: Turn) -> str:
         return turn.question.text
     if turn.status == "blocked":
         lines = ["Nothing here passes your hard limits."]
+    elif turn.text:
+        return turn.text
     else:
         lines = [f"I'd go with {turn.choice or 'none of these'} ({turn.confidence:.0%} sure)."]
     lines += [f"Because: {quote}" for quote in turn.because[:2]]
@@ -102,4 +104,11 @@ def scores_table(runs: Mapping[str, Mapping[str, Any]]) -> Table:
     if any(first["impossible"].values()):
         row("answer not on offer (counted wrong)", first["impossible"])
     table.caption = f"{first['tasks']:,} tasks; calibration error {first['calibration_error']:.3f}"
+    return table
+
+
+def shares_table(title: str, shares: Mapping[str, float], caption: str) -> Table:
+    table = Table(title, "", header_style="bold", caption=caption, min_width=len(caption))
+    for name, share in shares.items():
+        table.add_row(plain(name), f"{100 * share:5.1f}")
     return table

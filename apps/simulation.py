@@ -1,13 +1,18 @@
 """Run simulations with a progress bar, and the demo."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import anyio
 from rich.progress import Progress
 
 from penchant.apps.display import console, described, messages, scores_table, speak
+from penchant.simulators import prefeval
+from penchant.simulators.batch import run_people
 from penchant.simulators.generator import generate_people
 from penchant.simulators.pahf_files import read_people
 from penchant.simulators.protocol import Episode, count_tasks, simulate
@@ -26,10 +31,21 @@ SCENES: dict[str, Callable[[Episode], bool]] = {
 
 def run(settings: Settings, data: Path | None = None) -> list[Episode]:
     people = read_people(data, settings) if data else generate_people(settings)
-    with Progress(console=messages, transient=True) as progress:
-        name = f"{settings.benchmark}, {settings.agent}"
-        bar = progress.add_task(name, total=count_tasks(people, settings))
-        return anyio.run(simulate, people, settings, lambda: progress.advance(bar))
+    with progress(f"{settings.benchmark}, {settings.agent}", count_tasks(people, settings)) as step:
+        return anyio.run(simulate, people, settings, step)
+
+
+def run_prefeval(data: Path, users: int | None, seed: int, model: str | None) -> dict[str, Any]:
+    holders = prefeval.read_holders(data)[:users]
+    with progress("prefeval", sum(len(holder.asked) for holder in holders)) as step:
+        play = partial(prefeval.play, seed=seed, step=step)
+        return prefeval.score(anyio.run(run_people, holders, play, model))
+
+
+@contextmanager
+def progress(name: str, total: int) -> Iterator[Callable[[], None]]:
+    with Progress(console=messages, transient=True) as bars:
+        yield partial(bars.advance, bars.add_task(name, total=total))
 
 
 def demo() -> None:

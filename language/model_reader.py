@@ -35,7 +35,9 @@ SUBJECTS_SHOWN, NAMES_SHOWN = 3, 16
 SURE_OF_NAMED, SURE_OF_INFERRED = 0.95, 0.85
 
 
-def _schema(flags: list[str]) -> Schema:
+def _schema(text: str, flags: list[str]) -> Schema:
+    # Small models fill a list to its end. Few sizes are used, as providers compile each schema.
+    most = next((size for size in (2, 4, 8) if len(text.encode()) <= 6 * size), 20)
     taste = record(
         quote=string(300),
         subject=string(80),
@@ -43,7 +45,7 @@ def _schema(flags: list[str]) -> Schema:
         when=string(80),
         lasting={"type": "boolean"},
     )
-    return record(tastes=array(taste, 20), flags=array({"enum": flags}, len(flags)))
+    return record(tastes=array(taste, most), flags=array({"enum": flags}, len(flags)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,7 +89,7 @@ class ModelReader:
         known = [prompts.clipped(name, 80) for name in (*names, *await self._familiar(text))]
         reply = await self.chat.fill(
             "reading",
-            _schema(FLAGS_IN_TURN if names else FLAGS),
+            _schema(text, FLAGS_IN_TURN if names else FLAGS),
             prompts.READ_IN_TURN if names else prompts.READ,
             prompts.data(text=text, known=known),
         )

@@ -1,6 +1,5 @@
 """Read the files of PAHF (arXiv 2602.16173) as they are published."""
 
-import json
 import random
 from collections import defaultdict
 from collections.abc import Callable
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from penchant import InvalidInputError, Option
+from penchant.simulators.files import load_json
 from penchant.simulators.people import Liking, Person, Persona, Resident, Shopper, Task
 from penchant.simulators.settings import Benchmark, Settings
 
@@ -37,7 +37,7 @@ def read_people(data: Path, settings: Settings) -> list[Person]:
         raise InvalidInputError(
             f"There is no {names[0]}.json in {data}. Point --data at PAHF's files."
         )
-    contents = [_load(folder / f"{name}.json") for name in names]
+    contents = [load_json(folder / f"{name}.json") for name in names]
     build: Callable[..., list[Person]] = _shoppers if benchmark == "shopping" else _residents
     try:
         people = build(settings, *contents)
@@ -48,13 +48,6 @@ def read_people(data: Path, settings: Settings) -> list[Person]:
     if not people or not all(all(person.phases) for person in people):
         raise InvalidInputError(f"The files in {folder} must give every user tasks in every phase.")
     return people[: settings.users]
-
-
-def _load(path: Path) -> Any:
-    try:
-        return json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError) as error:
-        raise InvalidInputError(f"Cannot read {path} as JSON: {error}") from error
 
 
 def _shoppers(settings: Settings, *contents: Any) -> list[Person]:

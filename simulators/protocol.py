@@ -1,16 +1,12 @@
 """PAHF's four phases: learn, test, change and learn again, test again."""
 
-import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import anyio
-
 from penchant import Option, Penchant
+from penchant.simulators.batch import run_people
 from penchant.simulators.people import Person, Task
 from penchant.simulators.settings import Agent, Settings
-
-AT_ONCE = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,30 +33,18 @@ async def simulate(
     people: Sequence[Person], settings: Settings, on_task: Callable[[], None] = lambda: None
 ) -> list[Episode]:
     """Run every person against a real agent in a scratch home. Each keeps their own order."""
-    episodes: dict[str, list[Episode]] = {person.name: [] for person in people}
-    limiter = anyio.CapacityLimiter(AT_ONCE)
 
-    async def live(agent: Penchant, person: Person) -> None:
-        async with limiter:
-            for phase, tasks in enumerate(person.phases, 1):
-                laps = _laps(phase, settings)
-                for step, task in enumerate([*tasks] * laps):
-                    person.progress = {3: step / (laps * len(tasks)), 4: 1.0}.get(phase, -1.0)
-                    lap = step // len(tasks) + 1
-                    episodes[person.name].append(await _play(agent, person, task, phase, lap))
-                    on_task()
+    async def live(agent: Penchant, person: Person) -> list[Episode]:
+        episodes = []
+        for phase, tasks in enumerate(person.phases, 1):
+            laps = _laps(phase, settings)
+            for step, task in enumerate([*tasks] * laps):
+                person.progress = {3: step / (laps * len(tasks)), 4: 1.0}.get(phase, -1.0)
+                episodes.append(await _play(agent, person, task, phase, step // len(tasks) + 1))
+                on_task()
+        return episodes
 
-    with tempfile.TemporaryDirectory(prefix="penchant-") as home:
-        try:
-            async with (
-                Penchant(home=home, environment={}) as agent,
-                anyio.create_task_group() as group,
-            ):
-                for person in people:
-                    group.start_soon(live, agent, person)
-        except ExceptionGroup as failures:
-            raise failures.exceptions[0] from None
-    return [episode for own in episodes.values() for episode in own]
+    return await run_people(people, live)
 
 
 def _laps(phase: int, settings: Settings) -> int:

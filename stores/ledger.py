@@ -83,7 +83,7 @@ class Ledger:
     async def lock(self, user: str) -> AsyncIterator[None]:
         """One call at a time for a person, across processes. It dies with its holder."""
         path = self._locks / str(zlib.crc32(user.encode()) % LOCK_FILES)
-        lock = AsyncFileLock(path, timeout=LOCK_SECONDS, run_in_executor=False)
+        lock = AsyncFileLock(path, timeout=LOCK_SECONDS)
         try:
             await lock.acquire(poll_interval=0.005)
         except Timeout as error:

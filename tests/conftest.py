@@ -1,17 +1,24 @@
 import os
+import socket
 import subprocess
 import sys
 import textwrap
 import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from chat_server import ChatServer
 from hypothesis import settings
 
 from penchant import Penchant
 
 ROOT = Path(__file__).parent.parent
+
+for name in [name for name in os.environ if name.startswith("PENCHANT_")]:
+    if name != "PENCHANT_TEST_DATA":
+        del os.environ[name]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -20,7 +27,37 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def no_real_home(monkeypatch, tmp_path):
     monkeypatch.setenv("PENCHANT_HOME", str(tmp_path / "default-home"))
-    monkeypatch.delenv("PENCHANT_NAMESPACE", raising=False)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for(condition, seconds=30):
+    """The first true result of `condition`, which may raise until then."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(Exception):
+            if result := condition():
+                return result
+        time.sleep(0.05)
+    result = condition()
+    assert result, f"Still false after {seconds} s."
+    return result
+
+
+@pytest.fixture
+def server():
+    with ChatServer() as running:
+        yield running
+        running.shutdown()
+
+
+@pytest.fixture
+def modelled(home, server):
+    with Penchant(home=home, model=server.url) as agent:
+        yield agent
 
 
 @pytest.fixture(scope="session")

@@ -28,5 +28,7 @@ def test_a_pages_examples_print_what_they_say(page, capsys):
 
 def test_docstring_examples():
     names = [module.name for module in pkgutil.walk_packages(penchant.__path__, "penchant.")]
+    # Importing it opens a store.
+    names.remove("penchant.apps.studio")
     results = [doctest.testmod(importlib.import_module(name)) for name in names]
     assert sum(result.failed for result in results) == 0 < sum(r.attempted for r in results)
