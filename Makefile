@@ -1,17 +1,27 @@
 PYTHON ?= python3
 PORT ?= 2024
+REDIS_PORT ?= 6380
+CHROMA_PORT ?= 8001
 BIN := .venv/bin
 SOURCE := api apps beliefs graphs language nodes simulators stores
 # The editable install links files one by one, so it is redone when the list of files changes.
 FILES := $(shell find $(SOURCE) -type f ! -name '*.pyc' | sort | cksum | cut -d ' ' -f 1)
 INSTALLED := .venv/installed-$(FILES)
 
-.PHONY: install demo test lint studio test-package test-llama
+.PHONY: install demo test lint services studio test-package test-llama trial-workers
 
 install: $(INSTALLED)
 
 demo: install
 	$(BIN)/penchant demo
+
+services: install
+	mkdir -p .services/redis
+	@echo "export PENCHANT_REDIS_URL=redis://127.0.0.1:$(REDIS_PORT)"
+	@echo "export PENCHANT_CHROMA_URL=http://127.0.0.1:$(CHROMA_PORT)"
+	@$(BIN)/chroma run --host 127.0.0.1 --port $(CHROMA_PORT) --path .services/chroma > /dev/null & \
+		trap "kill $$!" EXIT; trap exit INT TERM; \
+		redis-server redis.conf --port $(REDIS_PORT) --dir .services/redis --loglevel warning
 
 studio: install
 	LANGGRAPH_NO_VERSION_CHECK=true LANGGRAPH_CLI_NO_ANALYTICS=1 \
@@ -29,12 +39,15 @@ lint: install
 test-package: install
 	$(BIN)/pytest tests/package/installs.py
 
+trial-workers: install
+	PYTHONPATH=tests $(BIN)/python -m trials.workers $(ARGS)
+
 test-llama: install
 	$(BIN)/pytest tests/llama/real_server.py
 
 $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt \
-		--config-settings editable_mode=strict --editable '.[dev,studio]'
+		--config-settings editable_mode=strict --editable '.[dev,serve,studio]'
 	rm -f .venv/installed-*
 	touch $@

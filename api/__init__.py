@@ -22,12 +22,14 @@ if TYPE_CHECKING:
     from penchant.beliefs.learning import Learned
     from penchant.beliefs.preferences import Preference
     from penchant.conversation import Reply
+    from penchant.events import Event
     from penchant.language.briefing import Recall
     from penchant.middleware.hooks import PenchantMiddleware
     from penchant.parts import Ranked
 
 __all__ = [
     "ConflictError",
+    "Event",
     "ExpiredError",
     "FormatError",
     "InvalidInputError",
@@ -52,6 +54,7 @@ __all__ = [
 _ON_FIRST_USE = {
     "Penchant": "penchant.agent",
     "PenchantMiddleware": "penchant.middleware.hooks",
+    "Event": "penchant.events",
     "Ranked": "penchant.parts",
     "Recall": "penchant.language.briefing",
     "Reply": "penchant.conversation",

@@ -10,7 +10,7 @@ from langchain_core.embeddings import Embeddings
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph.state import CompiledStateGraph
 
-from penchant import arguments, parts, records
+from penchant import arguments, events, parts, records
 from penchant import conversation as chat
 from penchant.beliefs.checks import checked_text
 from penchant.beliefs.evidence import Stance
@@ -21,6 +21,7 @@ from penchant.beliefs.turns import Turn
 from penchant.bridge import blocking, blocking_iterator
 from penchant.conversation import Reply
 from penchant.engine import WAIT_FOR_WORDS, Engine
+from penchant.events import Event
 from penchant.language.briefing import Recall
 from penchant.language.chat import OnToken
 from penchant.language.reader import Reader
@@ -30,6 +31,7 @@ from penchant.settings import Model, Settings
 from penchant.stores.formats import parse_export
 from penchant.streaming import tokens_then_turn
 from penchant.subgraph import plain_graph
+from penchant.subscription import Subscription
 
 Options = Iterable[Option | str]
 Context = Mapping[str, object] | str | None
@@ -45,7 +47,9 @@ class Penchant:
         model: A name ("openai:gpt-4.1-mini"), an OpenAI-compatible base URL or any LangChain chat
             model; else `PENCHANT_MODEL`. It writes, judges and reads, unless the role has its own.
         embeddings: Any LangChain embeddings, in place of the local all-MiniLM-L6-v2.
-        checkpointer: Any async LangGraph checkpointer for paused turns, in place of SQLite.
+        redis_url: Keeps everything in this Redis, in place of `home`; else `PENCHANT_REDIS_URL`.
+        chroma_url: Keeps the vector index on this Chroma server; else `PENCHANT_CHROMA_URL`.
+        checkpointer: Any async LangGraph checkpointer for paused turns, in place of our own.
         local_reader: In place of the built-in reader; see `penchant.testing`.
         environment: Where to look up `PENCHANT_*` variables. `{}` ignores them all.
     """
@@ -60,6 +64,8 @@ class Penchant:
         judge_model: Model = None,
         reader_model: Model = None,
         embeddings: Embeddings | None = None,
+        redis_url: str | None = None,
+        chroma_url: str | None = None,
         checkpointer: BaseCheckpointSaver[Any] | None = None,
         local_reader: Reader | None = None,
         environment: Mapping[str, str] | None = None,
@@ -68,6 +74,8 @@ class Penchant:
             environment,
             home=home,
             namespace=namespace,
+            redis_url=redis_url,
+            chroma_url=chroma_url,
             model=model,
             assistant_model=assistant_model,
             judge_model=judge_model,
@@ -237,6 +245,12 @@ class Penchant:
             event = arguments.setting(self._services.clock(), value, stance, attribute, kind)
             return await self._runner.learn(user, event)
 
+    async def acorrect(self, user: str, preference_id: str, *, stance: Stance | str) -> Learned:
+        """Give a listed preference another stance. If it was a hard limit, that is lifted."""
+        async with self._attending(user):
+            event = await records.correction(self._services, user, preference_id, stance)
+            return await self._runner.learn(user, event)
+
     async def apreferences(self, user: str) -> list[Preference]:
         """What is believed of the person now, hard limits first."""
         async with self._attending(user):
@@ -266,15 +280,34 @@ class Penchant:
         return export.user
 
     async def aforget(self, user: str, preference_id: str | None = None) -> None:
-        """Erase the person, or one of their preferences, from the files in `home`."""
+        """Erase the person, or one of their preferences, for good."""
         async with self._attending(user, wait=WAIT_FOR_WORDS if preference_id else 0):
-            await records.forget(self._runner, user, preference_id)
+            await records.forget(self._engine, user, preference_id)
+
+    async def apublish(self, event: Event | Mapping[str, Any]) -> str:
+        """Queue a statement or feedback, to be read in the background. Returns the event's id."""
+        return await events.publish(self._engine, event)
+
+    def subscribe(
+        self, user: str | None = None, *, after: str | None = None, timeout: float | None = None
+    ) -> Subscription:
+        """The events from now on, or `after` a cursor, until `timeout` seconds pass with none."""
+        self._engine.check_open()
+        return Subscription(self._engine.feed, self._engine.is_open, user, after, timeout)
 
     async def aflush(self) -> None:
-        """Read all words that are waiting, of every person. Raises if some still cannot be read."""
-        self._engine.check_open()
-        await self._engine.backlog.flush()
+        """Apply all events and read all words that are waiting. Raises if some cannot be read."""
+        await events.flush(self._engine)
 
+    async def awork(self, *, reclaim_after: float = 30) -> None:
+        """Apply events as they come, until cancelled; and a dead worker's, after some seconds."""
+        from penchant.worker import work
+
+        await work(self._engine, reclaim_after)
+
+    asubscribe = subscribe
+    publish = blocking(apublish)
+    correct = blocking(acorrect)
     request = blocking(arequest)
     answer = blocking(aanswer)
     feedback = blocking(afeedback)

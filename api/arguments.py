@@ -6,6 +6,8 @@ import uuid
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from pydantic import ValidationError
+
 from penchant.beliefs.checks import MAX_ID, MAX_LABEL, MAX_MATERIAL, MAX_QUESTIONS, checked_text
 from penchant.beliefs.errors import ConflictError, InvalidInputError, NotFoundError
 from penchant.beliefs.evidence import Claim, Evidence, Occasion, Source, Stance
@@ -84,6 +86,12 @@ def statement(evidence_id: str, now: float, text: str) -> Evidence:
     return Evidence(
         id=evidence_id, at=now, source="statement", text=checked_text(text, "statement")
     )
+
+
+def invalid(what: str, error: ValidationError) -> InvalidInputError:
+    first = error.errors()[0]
+    place = f" at {'.'.join(map(str, first['loc']))}" if first["loc"] else ""
+    return InvalidInputError(f"The {what} is wrong{place}: {first['msg']}")
 
 
 def checked_count(k: int | None) -> int | None:

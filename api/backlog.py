@@ -47,14 +47,17 @@ class Backlog:
         self._slots = asyncio.Semaphore(AT_ONCE)
 
     async def add(self, user: str, events: Sequence[Evidence], after: str | None = None) -> str:
-        """Return the person's key as soon as the words are safe."""
-        for_model = self._services.reads_with_model
-        unread = [Unread(event=event, for_model=for_model, after=after) for event in events]
-        key = await self._services.ledger.add(user, unread=unread)
+        """Start reading, and return the person's key as soon as the words are safe."""
+        key = await self.keep(user, events, after)
         self._start(user)
         return key
 
-    async def settle(self, user: str, seconds: float) -> None:
+    async def keep(self, user: str, events: Sequence[Evidence], after: str | None = None) -> str:
+        for_model = self._services.reads_with_model
+        unread = [Unread(event=event, for_model=for_model, after=after) for event in events]
+        return await self._services.ledger.add(user, unread=unread)
+
+    async def settle(self, user: str, seconds: float | None) -> None:
         """Wait until the person's words are read, reading has failed, or the time is up."""
         if await self._services.ledger.unread(user):
             with self._mutex:
@@ -122,16 +125,19 @@ class Backlog:
 
 async def _read(user: str, unread: Unread, services: Services) -> None:
     event, ledger = unread.event, services.ledger
-    assert event.text is not None
     turn_id = unread.after or event.turn_id
     turn = await ledger.turn(user, turn_id) if turn_id else None
     asked = {one.question.id + KEPT: one for one in turn.asked}.get(event.id) if turn else None
-    async with ledger.lock(user):
-        reader = services.reader_for(user, await services.people.load(user))
+    reader = services.reader
+    if services.reads_with_model:
+        async with ledger.lock(user):
+            reader = services.reader_for(user, await services.people.load(user))
     # The slow part, outside the lock. The reader keeps its result for the calls below.
-    if occasion := event.occasion or (turn and turn.occasion):
-        await read_in_view(event.text, occasion, asked, reader)
-    await reader.read(event.text)
+    if event.text is not None and event.source != "edit":
+        if occasion := event.occasion or (turn and turn.occasion):
+            await read_in_view(event.text, occasion, asked, reader)
+        if not event.occasion:
+            await reader.read(event.text)
     async with ledger.lock(user):
         person = await services.people.load(user)
         # Meanwhile another process may have read the words, or the person been forgotten.

@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
 from typing import Any
 
-from filelock import FileLock
 from langchain_core.embeddings import Embeddings
 from langgraph.checkpoint.base import BaseCheckpointSaver
 
@@ -23,11 +22,10 @@ from penchant.language.reader import Reader
 from penchant.nodes.services import Services
 from penchant.runner import Runner
 from penchant.settings import Settings
-from penchant.stores.checkpoints import Checkpoints
+from penchant.stores.backends import open_stores
 from penchant.stores.database import store_errors
 from penchant.stores.ledger import Ledger
 from penchant.stores.people import People
-from penchant.stores.vectors import VectorIndex
 
 WAIT_FOR_WORDS = 10.0
 """The seconds that a call waits for words that are being read in the background."""
@@ -41,17 +39,17 @@ class Engine:
         checkpointer: BaseCheckpointSaver[Any] | None,
         reader: Reader | None,
     ) -> None:
-        home, embedder, self.bridge = settings.home, Embedder(embeddings), Bridge()
+        embedder, self.bridge = Embedder(embeddings), Bridge()
         with store_errors(), ExitStack() as opened:
-            home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with FileLock(home / "locks" / "setup"):
-                ledger = Ledger(home, settings.namespace)
-                opened.callback(ledger.close)
-                if checkpointer is None:
-                    checkpointer = Checkpoints(home)
-                    opened.callback(checkpointer.close)
-            index = VectorIndex(home, ledger, lambda: embedder.fingerprint)
-            opened.callback(index.close)
+            ledger, checkpointer, index, self.feed, self.inbox = open_stores(
+                opened,
+                home=settings.home,
+                namespace=settings.namespace,
+                redis_url=settings.redis_url,
+                chroma_url=settings.chroma_url,
+                checkpointer=checkpointer,
+                fingerprint=lambda: embedder.fingerprint,
+            )
             opened.callback(self.bridge.close)
             self._release = weakref.finalize(self, opened.pop_all().close)
         self.namespace = settings.namespace
@@ -60,8 +58,11 @@ class Engine:
         self.runner = Runner(self.services, checkpointer)
         self.backlog = Backlog(self.services, self.bridge)
 
+    def is_open(self) -> bool:
+        return self._release.alive
+
     def check_open(self) -> None:
-        if not self._release.alive:
+        if not self.is_open():
             raise StoreError("This Penchant is closed. Make a new one.")
 
     @asynccontextmanager

@@ -81,5 +81,5 @@ async def record(services: Services, user: str, turn: TurnRecord) -> TurnRecord:
         return earlier
     by_relevance = sorted(turn.occasion.options, key=lambda option: option.id != turn.choice)
     turn = compact(turn, {option.id for option in by_relevance[:SHORTLIST]})
-    await services.ledger.save_turn(user, turn)
+    await services.save_turn(user, turn)
     return turn

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from platformdirs import user_data_path
 
 from penchant.beliefs.checks import MAX_ID, checked_text
+from penchant.beliefs.errors import InvalidInputError
 from penchant.language.models import chat_model
 
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ Model: TypeAlias = "str | BaseChatModel | None"
 class Settings:
     home: Path
     namespace: str
+    redis_url: str | None
+    chroma_url: str | None
     assistant: "BaseChatModel | None"
     judge: "BaseChatModel | None"
     reader: "BaseChatModel | None"
@@ -37,7 +40,15 @@ class Settings:
             named = given[own] or given["model"] or setting(own) or setting("model")
             return None if named is None else chat_model(named, setting("model_key"))
 
+        if (chroma := setting("chroma_url")) and not str(chroma).startswith(
+            ("http://", "https://")
+        ):
+            raise InvalidInputError(
+                'chroma_url must be an address such as "http://127.0.0.1:8000".'
+            )
         return cls(
+            redis_url=setting("redis_url"),
+            chroma_url=chroma,
             home=Path(setting("home") or user_data_path("penchant")).expanduser().resolve(),
             namespace=checked_text(setting("namespace") or "default", "namespace", MAX_ID),
             assistant=model("assistant"),

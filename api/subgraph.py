@@ -53,8 +53,7 @@ async def _begin(engine: Engine, state: Mapping[str, Any]) -> dict[str, Any]:
     try:
         given = Input.model_validate({k: v for k, v in state.items() if v is not None})
     except ValidationError as error:
-        first = error.errors()[0]
-        raise InvalidInputError(f"The input {first['loc'][0]} is wrong: {first['msg']}.") from error
+        raise arguments.invalid("input", error) from error
     if len(starts) != 1:
         raise InvalidInputError(f"Pass exactly one of {', '.join(STARTS)}.")
     now, services = engine.services.clock(), engine.services

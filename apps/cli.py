@@ -3,7 +3,7 @@
 import getpass
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -33,25 +33,37 @@ Home = Annotated[
 ]
 
 
-def _agent(home: Path | None) -> "Penchant":
+Catalogue = Annotated[
+    Path, typer.Option(help="A CSV or JSON file of options.", show_default="built in")
+]
+RedisUrl = Annotated[str | None, typer.Option(envvar="PENCHANT_REDIS_URL", show_default=False)]
+ChromaUrl = Annotated[str | None, typer.Option(envvar="PENCHANT_CHROMA_URL", show_default=False)]
+Model = Annotated[
+    str | None,
+    typer.Option(
+        envvar="PENCHANT_MODEL", help="A chat model's name or base URL.", show_default=False
+    ),
+]
+
+
+def _agent(home: Path | None = None, **settings: Any) -> "Penchant":
     from penchant import Penchant
 
-    return Penchant(home=home)
+    return Penchant(home=home, **settings)
 
 
 @app.command()
 def chat(
     user: Annotated[str | None, typer.Argument(help="Your id.", show_default="your login")] = None,
-    catalogue: Annotated[
-        Path, typer.Option(help="A CSV or JSON file of options.", show_default="built in")
-    ] = BUILT_IN,
+    catalogue: Catalogue = BUILT_IN,
+    model: Model = None,
     home: Home = None,
 ) -> None:
     """Talk to the agent. It remembers you next time."""
     options = read_catalogue(catalogue)
     from penchant.apps.chat import converse
 
-    with _agent(home) as agent:
+    with _agent(home, model=model) as agent:
         converse(agent, getpass.getuser() if user is None else user, options)
 
 
@@ -111,6 +123,44 @@ def forget(
     with _agent(home) as agent:
         agent.forget(user, preference)
     console.print(f"Erased {what}.")
+
+
+@app.command()
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1.")] = 8765,
+    token: Annotated[
+        str | None, typer.Option(envvar="PENCHANT_TOKEN", show_default="made and printed")
+    ] = None,
+    catalogue: Catalogue = BUILT_IN,
+    model: Model = None,
+    home: Home = None,
+    redis_url: RedisUrl = None,
+    chroma_url: ChromaUrl = None,
+) -> None:
+    """Serve the HTTP API, and a page to chat on and to see what is believed."""
+    options = read_catalogue(catalogue)
+    from penchant.apps import serving
+
+    with _agent(home, model=model, redis_url=redis_url, chroma_url=chroma_url) as agent:
+        serving.serve(agent, port, token, options)
+
+
+@app.command()
+def worker(
+    redis_url: Annotated[str, typer.Option(envvar="PENCHANT_REDIS_URL")],
+    chroma_url: ChromaUrl = None,
+    model: Model = None,
+    reclaim_after: Annotated[
+        float, typer.Option(min=0.1, help="Seconds until another worker's events are taken over.")
+    ] = 30,
+) -> None:
+    """Apply the events that are published to Redis. Run as many as you like."""
+    import anyio
+
+    from penchant.apps import serving
+
+    with _agent(model=model, redis_url=redis_url, chroma_url=chroma_url) as agent:
+        anyio.run(serving.work, agent, reclaim_after)
 
 
 @app.command()

@@ -162,5 +162,7 @@ class Unread:
     event: Evidence
     for_model: bool = False
     """They were meant for a chat model, so a process without one leaves them alone."""
+    failed: bool = False
+    """They were kept by a call that raised, which its caller may make again."""
     after: str | None = None
     """The turn that they followed, and may be feedback on."""

@@ -65,12 +65,12 @@ class Memory:
 
     def extend(self, new: Iterable[Evidence]) -> None:
         fresh = {one.id: one for one in new if one.id not in self.evidence}
-        pending = sorted(fresh.values(), key=lambda one: one.at)
+        pending = sorted(fresh.values(), key=lambda one: (one.at, one.id))
         self.evidence |= {one.id: one for one in pending}
-        late = bool(pending) and pending[0].at < self.latest
+        late = bool(pending) and pending[0].at <= self.latest
         if late or any(_form(one) in self._forms for one in pending):
             self._reset()
-            pending = sorted(self.evidence.values(), key=lambda one: one.at)
+            pending = sorted(self.evidence.values(), key=lambda one: (one.at, one.id))
         last = {_form(one): one for one in pending}
         for one in pending:
             if form := _form(one):

@@ -32,7 +32,7 @@ async def detect_ambiguity(state: State, services: Services) -> State:
     if not asked:
         return {"question": None, "forecast": None, **found}
     record = replace(record, asked=(*record.asked, asked))
-    await services.ledger.save_turn(state["user"], record, _own_thread())
+    await services.save_turn(state["user"], record, _own_thread())
     return {**found, "question": payload(asked.question), "record": record}
 
 

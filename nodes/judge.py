@@ -22,7 +22,7 @@ async def judge(state: State, services: Services) -> State:
     if record := verdict.get("record"):
         unread = (one.event.id for one in state["person"].unread)
         verdict["record"] = replace(record, unchecked=(*record.unchecked, *unread), material=None)
-        await services.ledger.save_turn(state["user"], verdict["record"])
+        await services.save_turn(state["user"], verdict["record"])
     return verdict
 
 

@@ -4,11 +4,13 @@ import time
 from dataclasses import dataclass, replace
 
 from penchant.beliefs.evidence import Stance
+from penchant.beliefs.turns import TurnRecord
 from penchant.language.assistant import Assistant
 from penchant.language.embedder import Embedder
 from penchant.language.model_judge import ModelJudge
 from penchant.language.model_reader import ModelReader
 from penchant.language.reader import Judge, Reader
+from penchant.nodes import news
 from penchant.stores.ledger import Ledger
 from penchant.stores.people import People, Person
 
@@ -28,6 +30,9 @@ class Services:
 
     def clock(self) -> float:
         return time.time()
+
+    async def save_turn(self, user: str, turn: TurnRecord, thread: str | None = None) -> None:
+        await self.ledger.save_turn(user, turn, thread, news.of_turn(user, turn, self.clock()))
 
     @property
     def reads_with_model(self) -> bool:

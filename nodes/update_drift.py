@@ -11,6 +11,7 @@ from penchant.beliefs.turns import Asked, TurnRecord
 from penchant.language.embedder import Embedder
 from penchant.language.grounding import ground, read_in_view
 from penchant.language.reader import Reader, Reading
+from penchant.nodes import news
 from penchant.nodes.services import Services
 from penchant.nodes.state import State
 from penchant.stores.people import Person, texts_of
@@ -63,14 +64,12 @@ async def keeping(
     user: str, person: Person, words: Evidence, services: Services
 ) -> AsyncIterator[None]:
     """Around the reading of `words`: if a model fails, they are stored to be read later."""
-    copies = [
+    waiting = [one.event.id for one in person.unread if one.event.id == words.id]
+    said = words.text, words.turn_id
+    copies = waiting or [
         one.event.id
         for one in person.unread
-        if one.event.id == words.id
-        or (
-            (one.event.text, one.event.turn_id) == (words.text, words.turn_id)
-            and one.event.at < words.at
-        )
+        if one.failed and (one.event.text, one.event.turn_id) == said
     ]
     try:
         yield
@@ -80,7 +79,7 @@ async def keeping(
         if not copies:
             # The question's own id stays free, for whatever they answer when they try again.
             kept = replace(words, id=words.id + KEPT) if words.source == "answer" else words
-            unread = Unread(event=kept, for_model=services.reads_with_model)
+            unread = Unread(event=kept, for_model=services.reads_with_model, failed=True)
             await services.ledger.add(user, unread=[unread])
         raise type(error)(f"{error} The words are kept, and will be read later.") from error
     if copies:
@@ -125,7 +124,7 @@ async def store(user: str, person: Person, evidence: Evidence, services: Service
     vectors = await services.people.vectors(person, texts_of(evidence.occasion, evidence))
     try:
         learned = absorb(person.memory, evidence, vectors)
-        await services.ledger.add(user, [evidence])
+        await services.ledger.add(user, [evidence], news=news.of_lesson(user, evidence, learned))
     except BaseException:
         services.people.uncache(user)
         raise

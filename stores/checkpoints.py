@@ -1,24 +1,16 @@
-"""Paused turns, in SQLite."""
+"""What Penchant's own checkpointers have in common."""
 
 from collections.abc import AsyncIterator
-from pathlib import Path
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.base import CheckpointTuple
-from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple
 
-from penchant.stores.database import connect, scrub, threaded
+from penchant.stores.database import threaded
 
 
-class Checkpoints(SqliteSaver):
-    """LangGraph's saver, run in threads. Its async twin is tied to one event loop; this is not."""
-
-    def __init__(self, home: Path) -> None:
-        super().__init__(connect(home / "checkpoints.sqlite3"))
-        # Enough to outlive a killed process. After a power cut, the question has expired.
-        self.conn.execute("PRAGMA synchronous = NORMAL")
-        self.setup()
+class ThreadedSaver(BaseCheckpointSaver[Any]):
+    """A blocking saver, run in threads. An async one would be tied to one event loop."""
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         return await threaded(self.get_tuple)(config)
@@ -40,16 +32,6 @@ class Checkpoints(SqliteSaver):
         for saved in await threaded(lambda: [*self.list(config, **filters)])():
             yield saved
 
-    @threaded
-    def scrub(self) -> None:
-        """Leave nothing of deleted threads, or of finished ones whose process died too soon."""
-        latest = {s.config["configurable"]["thread_id"]: s for s in reversed([*self.list(None)])}
-        for thread, saved in latest.items():
-            if not saved.checkpoint["channel_values"].get("question"):
-                self.delete_thread(thread)
-        with self.lock:
-            scrub(self.conn)
-
-    def close(self) -> None:
-        with self.lock:
-            self.conn.close()
+    async def scrub(self, gone: str | None) -> None:
+        """Leave nothing of deleted threads, nor any that a killed process left of `gone`."""
+        raise NotImplementedError

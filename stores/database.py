@@ -1,13 +1,14 @@
-"""SQLite as both the ledger and the checkpoints use it: shared by processes, off the loop."""
+"""Run storage code off the loop, with clear errors; and SQLite as processes can share it."""
 
 import sqlite3
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from functools import partial, wraps
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from anyio import to_thread
+from redis import RedisError
 
 from penchant.beliefs.errors import StoreError
 
@@ -21,6 +22,11 @@ R = TypeVar("R")
 def store_errors() -> Iterator[None]:
     try:
         yield
+    except RedisError as error:
+        raise StoreError(
+            f"Cannot use Redis: {error} Check that it is running and that redis_url is right, "
+            "then try again."
+        ) from error
     except (sqlite3.Error, OSError) as error:
         raise StoreError(
             f"Cannot use Penchant's home folder: {error}. Check its path, its permissions "
@@ -28,7 +34,7 @@ def store_errors() -> Iterator[None]:
         ) from error
 
 
-def threaded(function: Callable[P, R]) -> Callable[P, Awaitable[R]]:
+def threaded(function: Callable[P, R]) -> Callable[P, Coroutine[Any, Any, R]]:
     """Run blocking storage code in a thread, from any event loop."""
 
     @wraps(function)

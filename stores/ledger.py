@@ -1,53 +1,15 @@
-"""The truth: each person's evidence and turns, in SQLite."""
+"""The truth: each person's evidence, turns and unread words. What a back end must do."""
 
-import sqlite3
-import threading
-import uuid
-import zlib
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from contextlib import AbstractAsyncContextManager
+from typing import NamedTuple, Protocol
 
-from filelock import AsyncFileLock, Timeout
-
-from penchant.beliefs.errors import StoreError
 from penchant.beliefs.evidence import Evidence, Unread
 from penchant.beliefs.turns import TurnRecord
-from penchant.stores.database import connect, scrub, threaded
-from penchant.stores.formats import EVIDENCE, FORMAT, TURN, UNREAD, check_format, written
+from penchant.stores.feed import News
 
-MIGRATIONS = (
-    """
-CREATE TABLE people (
-    key TEXT PRIMARY KEY, namespace TEXT NOT NULL, user TEXT NOT NULL, UNIQUE (namespace, user)
-);
-CREATE TABLE evidence (
-    version INTEGER PRIMARY KEY AUTOINCREMENT,
-    person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
-    id TEXT NOT NULL, body TEXT NOT NULL, UNIQUE (person, id)
-);
-CREATE INDEX evidence_in_order ON evidence (person, version);
-CREATE TABLE turns (
-    person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
-    id TEXT NOT NULL, at REAL NOT NULL, conversation TEXT, body TEXT NOT NULL, UNIQUE (person, id)
-);
-CREATE INDEX turns_in_order ON turns (person, conversation, at);
-CREATE TABLE threads (id TEXT PRIMARY KEY, person TEXT NOT NULL, at REAL NOT NULL);
-CREATE TABLE erasures (count INTEGER NOT NULL);
-INSERT INTO erasures VALUES (0);
-""",
-    """
-CREATE TABLE unread (
-    person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
-    id TEXT NOT NULL, at REAL NOT NULL, body TEXT NOT NULL, UNIQUE (person, id)
-);
-""",
-)
-"""The script at each index takes a store of that format to the next."""
-PERSON = "(SELECT key FROM people WHERE namespace = ? AND user = ?)"
-LOCK_FILES = 8192
 LOCK_SECONDS = 600
+BUSY = "Another call for this person has not ended. Try again."
 
 
 class Changes(NamedTuple):
@@ -56,200 +18,69 @@ class Changes(NamedTuple):
     version: int
     evidence: list[Evidence]
     unread: list[Unread]
+    whole: bool
+    """The evidence is all that there is, and what the caller had is void."""
 
 
-class Ledger:
-    def __init__(self, home: Path, namespace: str) -> None:
-        self._namespace, self._locks = namespace, home / "locks"
-        self._mutex = threading.Lock()
-        self._connection = connect(home / "ledger.sqlite3")
-        try:
-            (version,) = self._connection.execute("PRAGMA user_version").fetchone()
-            check_format(version, f"The store in {home}")
-            self._connection.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
-            if steps := "".join(MIGRATIONS[version:]):
-                self._connection.executescript(
-                    f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {FORMAT}; COMMIT;"
-                )
-        except BaseException:
-            self._connection.close()
-            raise
+class Ledger(Protocol):
+    """`news` goes to the feed if, and only if, the write that it comes with succeeds."""
 
-    def close(self) -> None:
-        with self._mutex:
-            self._connection.close()
+    def lock(self, user: str) -> AbstractAsyncContextManager[None]:
+        """One call at a time for a person, across processes. It does not outlive its holder."""
 
-    @asynccontextmanager
-    async def lock(self, user: str) -> AsyncIterator[None]:
-        """One call at a time for a person, across processes. It dies with its holder."""
-        path = self._locks / str(zlib.crc32(user.encode()) % LOCK_FILES)
-        lock = AsyncFileLock(path, timeout=LOCK_SECONDS)
-        try:
-            await lock.acquire(poll_interval=0.005)
-        except Timeout as error:
-            raise StoreError("Another call for this person has not ended. Try again.") from error
-        try:
-            yield
-        finally:
-            await lock.release()
+    async def key(self, user: str) -> str | None: ...
 
-    @threaded
-    def changes(self, user: str, key: str | None = None, version: int = 0) -> Changes:
-        """The evidence after `version`, or all of it if the person's key is no longer `key`."""
-        with self._transaction("DEFERRED") as db:
-            (current,) = db.execute(f"SELECT {PERSON}", self._who(user)).fetchone()
-            version = version if current == key else 0
-            rows = db.execute(
-                "SELECT version, body FROM evidence WHERE person = ? AND version > ? ORDER BY 1",
-                (current, version),
-            ).fetchall()
-            unread = self._unread(db, user)
-        evidence = [EVIDENCE.validate_json(body) for _, body in rows]
-        return Changes(current, rows[-1][0] if rows else version, evidence, unread)
+    async def changes(self, user: str, key: str | None = None, version: int = 0) -> Changes:
+        """The evidence after `version`, or all of it if `key` and `version` no longer hold."""
 
-    @threaded
-    def add(
+    async def add(
         self,
         user: str,
         evidence: Sequence[Evidence] = (),
         turns: Sequence[TurnRecord] = (),
         unread: Sequence[Unread] = (),
+        news: Sequence[News] = (),
     ) -> str:
         """Add whichever of these the ledger does not have yet, all or none. Returns their key."""
-        with self._transaction() as db:
-            key = self._enrol(db, user)
-            self._insert(db, key, evidence, turns, unread)
-            return key
 
-    @threaded
-    def key(self, user: str) -> str | None:
-        with self._transaction("DEFERRED") as db:
-            key: str | None = db.execute(f"SELECT {PERSON}", self._who(user)).fetchone()[0]
-            return key
-
-    @threaded
-    def unread(self, user: str) -> list[Unread]:
-        """The words that wait to be read, oldest first."""
-        with self._transaction("DEFERRED") as db:
-            return self._unread(db, user)
-
-    @threaded
-    def people_with_unread(self) -> list[str]:
-        with self._transaction("DEFERRED") as db:
-            query = "SELECT DISTINCT user FROM unread JOIN people ON person = key AND namespace = ?"
-            return [user for (user,) in db.execute(query, (self._namespace,))]
-
-    @threaded
-    def mark_read(self, user: str, ids: Sequence[str]) -> None:
-        with self._transaction() as db:
-            query = f"DELETE FROM unread WHERE person = {PERSON} AND id = ?"
-            db.executemany(query, [(*self._who(user), one) for one in ids])
-
-    @threaded
-    def save_turn(self, user: str, turn: TurnRecord, thread: str | None = None) -> None:
-        """`thread` names the checkpoint that is about to be written for a paused turn."""
-        with self._transaction() as db:
-            key = self._enrol(db, user)
-            db.execute("DELETE FROM turns WHERE person = ? AND id = ?", (key, turn.id))
-            self._insert(db, key, [], [turn], [])
-            if thread:
-                db.execute("REPLACE INTO threads VALUES (?, ?, ?)", (thread, key, turn.at))
-
-    async def turn(self, user: str, turn_id: str) -> TurnRecord | None:
-        return next(iter(await self._turns(user, "AND id = ?", turn_id)), None)
-
-    async def last_turn(self, user: str, conversation: str | None) -> TurnRecord | None:
-        found = await self._turns(
-            user, "AND conversation IS ? ORDER BY at DESC LIMIT 1", conversation
-        )
-        return next(iter(found), None)
-
-    async def turns(self, user: str) -> list[TurnRecord]:
-        return await self._turns(user, "ORDER BY at")
-
-    @threaded
-    def threads(self, *, of: str = "", before: float = 0.0) -> list[str]:
-        """The checkpoint threads of one person, or those that were paused before a time."""
-        with self._transaction("DEFERRED") as db:
-            query = f"SELECT id FROM threads WHERE person = {PERSON} OR at < ?"
-            return [thread for (thread,) in db.execute(query, (*self._who(of), before))]
-
-    @threaded
-    def drop_thread(self, thread: str) -> None:
-        with self._transaction() as db:
-            db.execute("DELETE FROM threads WHERE id = ?", (thread,))
-
-    @threaded
-    def rewrite(
+    async def rewrite(
         self,
         user: str,
         evidence: Sequence[Evidence] = (),
         turns: Sequence[TurnRecord] = (),
         unread: Sequence[Unread] = (),
     ) -> None:
-        """Erase all that is held of a person from the files, except what is passed back in."""
-        with self._transaction() as db:
-            (old,) = db.execute(f"SELECT {PERSON}", self._who(user)).fetchone()
-            db.execute("DELETE FROM people WHERE key = ?", (old,))
-            db.execute("UPDATE erasures SET count = count + 1")
-            if evidence or turns or unread:
-                key = self._enrol(db, user)
-                self._insert(db, key, evidence, turns, unread)
-                db.execute("UPDATE threads SET person = ? WHERE person = ?", (key, old))
-        with self._mutex:
-            scrub(self._connection)
+        """Erase all that is held of a person, except what is passed back in."""
 
-    def erasures(self) -> int:
-        with self._transaction("DEFERRED") as db:
-            return int(db.execute("SELECT count FROM erasures").fetchone()[0])
-
-    def keys(self) -> set[str]:
-        """The key of every person, in any namespace."""
-        with self._transaction("DEFERRED") as db:
-            return {key for (key,) in db.execute("SELECT key FROM people")}
-
-    @threaded
-    def _turns(self, user: str, clause: str, *arguments: str | None) -> list[TurnRecord]:
-        with self._transaction("DEFERRED") as db:
-            query = f"SELECT body FROM turns WHERE person = {PERSON} {clause}"
-            rows = db.execute(query, (*self._who(user), *arguments)).fetchall()
-        return [TURN.validate_json(body) for (body,) in rows]
-
-    @contextmanager
-    def _transaction(self, mode: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:
-        with self._mutex, self._connection as db:
-            db.execute(f"BEGIN {mode}")
-            yield db
-
-    def _who(self, user: str) -> tuple[str, str]:
-        return self._namespace, user
-
-    def _unread(self, db: sqlite3.Connection, user: str) -> list[Unread]:
-        query = f"SELECT body FROM unread WHERE person = {PERSON} ORDER BY at, rowid"
-        return [UNREAD.validate_json(body) for (body,) in db.execute(query, self._who(user))]
-
-    def _enrol(self, db: sqlite3.Connection, user: str) -> str:
-        who = self._who(user)
-        db.execute("INSERT OR IGNORE INTO people VALUES (?, ?, ?)", (uuid.uuid4().hex, *who))
-        return str(db.execute(f"SELECT {PERSON}", who).fetchone()[0])
-
-    @staticmethod
-    def _insert(
-        db: sqlite3.Connection,
-        key: str,
-        evidence: Sequence[Evidence],
-        turns: Sequence[TurnRecord],
-        unread: Sequence[Unread],
+    async def save_turn(
+        self, user: str, turn: TurnRecord, thread: str | None = None, news: Sequence[News] = ()
     ) -> None:
-        db.executemany(
-            "INSERT OR IGNORE INTO evidence (person, id, body) VALUES (?, ?, ?)",
-            [(key, one.id, written(EVIDENCE, one)) for one in evidence],
-        )
-        db.executemany(
-            "INSERT OR IGNORE INTO turns VALUES (?, ?, ?, ?, ?)",
-            [(key, turn.id, turn.at, turn.conversation, written(TURN, turn)) for turn in turns],
-        )
-        db.executemany(
-            "INSERT OR IGNORE INTO unread VALUES (?, ?, ?, ?)",
-            [(key, one.event.id, one.event.at, written(UNREAD, one)) for one in unread],
-        )
+        """`thread` names the checkpoint that is about to be written for a paused turn."""
+
+    async def turn(self, user: str, turn_id: str) -> TurnRecord | None: ...
+
+    async def last_turn(self, user: str, conversation: str | None) -> TurnRecord | None: ...
+
+    async def turns(self, user: str) -> list[TurnRecord]: ...
+
+    async def unread(self, user: str) -> list[Unread]:
+        """The words that wait to be read, oldest first."""
+
+    async def people_with_unread(self) -> list[str]: ...
+
+    async def mark_read(self, user: str, ids: Sequence[str]) -> None: ...
+
+    async def threads(self, *, of: str = "", before: float = 0.0) -> list[str]:
+        """The checkpoint threads of one person, or those that were paused before a time."""
+
+    async def drop_thread(self, thread: str) -> None: ...
+
+    # An index calls these from its own thread.
+
+    def living(self, keys: Collection[str]) -> set[str]:
+        """Those of `keys` that someone still has."""
+
+    def orphans(self, add: Collection[str] = (), remove: Collection[str] = ()) -> set[str]:
+        """The erased keys whose vectors may still be on the Chroma server."""
+
+    def close(self) -> None: ...

@@ -12,8 +12,8 @@ from penchant.beliefs.evidence import Evidence, Occasion, Unread
 from penchant.beliefs.memory import Memory, labels
 from penchant.beliefs.situations import Vector, Vectors
 from penchant.language.embedder import Embedder
+from penchant.stores.index import VectorIndex
 from penchant.stores.ledger import Ledger
-from penchant.stores.vectors import VectorIndex
 
 CACHED_EVIDENCE = 30_000
 
@@ -24,6 +24,8 @@ class Person:
     version: int = 0
     memory: Memory = field(default_factory=Memory)
     vectors: dict[str, Vector] = field(default_factory=dict)
+    indexed: int = 0
+    """The generation of the index that has these vectors."""
     unread: list[Unread] = field(default_factory=list)
 
     def quotes(self, ids: Iterable[str]) -> tuple[str, ...]:
@@ -54,20 +56,23 @@ class People:
         with self._mutex:
             # Taken out, so that a load which fails half way leaves nothing behind.
             person = self._cache.pop(user, None) or Person()
-        key, version, evidence, unread = await self._ledger.changes(
+        key, version, evidence, unread, whole = await self._ledger.changes(
             user, person.key, person.version
         )
-        cold = key != person.key
-        if cold and person.key is not None:
+        if whole and person.key is not None:
             person = Person()
         person.key = key
         if key and evidence:
             texts = {text for one in evidence for text in texts_of(one.occasion, one)}
-            if cold:
+            if whole and not person.memory.evidence:
                 person.vectors = await self._index.get(key, texts)
+                person.indexed = self._index.generation
             await self._embed(person, key, texts)
             if any(one.id not in person.memory.evidence for one in evidence):
                 await to_thread.run_sync(person.memory.extend, evidence)
+        if key and person.indexed != (generation := self._index.generation):
+            await self._index.put(key, person.vectors)
+            person.indexed = generation
         person.version, person.unread = version, unread
         with self._mutex:
             self._cache[user] = person

@@ -1,20 +1,17 @@
 import os
-import socket
 import subprocess
 import sys
 import textwrap
 import time
 import uuid
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from chat_server import ChatServer
 from hypothesis import settings
+from servers import ROOT, chroma_at, redis_at
 
 from penchant import Penchant
-
-ROOT = Path(__file__).parent.parent
 
 for name in [name for name in os.environ if name.startswith("PENCHANT_")]:
     if name != "PENCHANT_TEST_DATA":
@@ -27,24 +24,6 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def no_real_home(monkeypatch, tmp_path):
     monkeypatch.setenv("PENCHANT_HOME", str(tmp_path / "default-home"))
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-def wait_for(condition, seconds=30):
-    """The first true result of `condition`, which may raise until then."""
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
-        with suppress(Exception):
-            if result := condition():
-                return result
-        time.sleep(0.05)
-    result = condition()
-    assert result, f"Still false after {seconds} s."
-    return result
 
 
 @pytest.fixture
@@ -142,3 +121,22 @@ def outside_data():
         return path
 
     return find
+
+
+@pytest.fixture(scope="session")
+def redis_server(tmp_path_factory):
+    with redis_at(tmp_path_factory.mktemp("redis")) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def chroma_server(tmp_path_factory):
+    with chroma_at(tmp_path_factory.mktemp("chroma")) as running:
+        yield running
+
+
+@pytest.fixture
+def shared(redis_server, chroma_server):
+    """The settings of a new, empty store on the servers."""
+    urls = {"redis_url": redis_server.url, "chroma_url": chroma_server.url}
+    return urls | {"namespace": uuid.uuid4().hex}

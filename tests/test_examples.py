@@ -4,7 +4,7 @@ import runpy
 import sys
 
 import pytest
-from conftest import ROOT
+from servers import ROOT
 
 
 @pytest.fixture

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TypedDict
 
 import pytest
-from conftest import ROOT, free_port, wait_for
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command
 from langgraph_sdk import get_sync_client
+from servers import ROOT, free_port, wait_for
 
 from penchant import ExpiredError, InvalidInputError, Option, Penchant
 

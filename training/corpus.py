@@ -131,7 +131,8 @@ class Corpus:
     def _add_verdicts(self, example: Example, rivals: dict[str, list[str]]) -> None:
         """Derive option verdicts from the spans, and from rivals that the text leaves out."""
         if any(tag in ("limit", "never", "need") for _, _, tag in example.spans):
-            example.verdicts += [(self._filler("T", {}), "none")] * bool(example.verdicts)
+            unrelated = self._filler(self.random.choice("TUU"), {})
+            example.verdicts += [(unrelated, "none")] * bool(example.verdicts)
         if example.verdicts:
             if self.random.random() < 0.4:
                 example.verdicts.append((self._filler("Z", {}), "none"))

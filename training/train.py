@@ -32,7 +32,7 @@ def draw_batches(corpus: Corpus, lines: list[str], tokenizer: Tokenizer) -> list
     for line in lines:
         example = corpus.draw(line, clauses)
         texts.append((tokenizer.encode(example.text), example))
-        share = 0.6 if line.count("|") == 2 else 0.12 if example.spans else 0.0
+        share = 0.45 if line.count("|") == 2 else 0.12 if example.spans else 0.0
         pairs += [
             (tokenizer.encode(example.text, labels.hypothesis(option)), verdict)
             for option, verdict in example.verdicts

@@ -9,10 +9,10 @@ import subprocess
 from urllib.request import Request, urlopen
 
 import pytest
-from conftest import free_port, wait_for
 from langchain.agents import create_agent
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_openai import ChatOpenAI
+from servers import free_port, wait_for
 from smollm import write_gguf
 
 from penchant import ModelError, Penchant, PenchantMiddleware

@@ -1,10 +1,5 @@
-"""Embeddings kept in Chroma, so that a person's evidence is not embedded again at each start.
+"""The vector index in a Chroma folder. A damaged one is simply thrown away."""
 
-It holds vectors under opaque ids, never text. The ledger is the truth: whatever is missing here
-is computed again, so a damaged index is simply thrown away.
-"""
-
-import hashlib
 import json
 import logging
 import shutil
@@ -15,38 +10,33 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from filelock import FileLock, Timeout
 
 from penchant.beliefs.situations import Vector
 from penchant.stores.database import threaded
-from penchant.stores.ledger import Ledger
-
-BATCH = 500
+from penchant.stores.index import BATCH, Rows, VectorIndex, fetch, rows_of, upsert
+from penchant.stores.sqlite_ledger import SqliteLedger
 
 log = logging.getLogger("penchant")
 
 
-class VectorIndex:
+class FolderIndex(VectorIndex):
     """Two processes would corrupt one folder, so only the holder of its lock uses it."""
 
-    def __init__(self, home: Path, ledger: Ledger, fingerprint: Callable[[], str]) -> None:
+    def __init__(self, home: Path, ledger: SqliteLedger, fingerprint: Callable[[], str]) -> None:
         self._folder, self._ledger, self._fingerprint = home / "vectors", ledger, fingerprint
         self._owner = FileLock(home / "locks" / "vectors", thread_local=False)
         self._mutex = threading.Lock()
         self._client: Any = None
         self._collection: Any = None
         self._touched = False
-        self._pending: dict[str, tuple[str, Vector]] = {}
+        self._pending: Rows = {}
 
     @threaded
     def get(self, person: str, texts: Iterable[str]) -> dict[str, Vector]:
-        by_id = {_id(person, text): text for text in texts}
         with self._usable() as usable:
             if usable and self._folder.exists():
-                found = self._open().get(where={"person": person}, include=["embeddings"])
-                pairs = zip(found["ids"], np.asarray(found["embeddings"], np.float32), strict=True)
-                return {by_id[one]: vector for one, vector in pairs if one in by_id}
+                return fetch(self._open(), person, texts)
         return {}
 
     @threaded
@@ -54,7 +44,7 @@ class VectorIndex:
         """Writes go in batches, as one costs as much as a whole turn."""
         with self._usable() as usable:
             if usable:
-                self._pending |= {_id(person, text): (person, v) for text, v in vectors.items()}
+                self._pending |= rows_of(person, vectors)
                 if len(self._pending) >= BATCH:
                     self._flush()
 
@@ -137,12 +127,8 @@ class VectorIndex:
         if not self._pending:
             return
         # Opened first: an erasure after this point shows in the stamp, one before it in `living`.
-        collection, living = self._open(), self._ledger.keys()
-        rows = [(one, *row) for one, row in self._pending.items() if row[0] in living]
-        self._pending = {}
-        for start in range(0, len(rows), BATCH):
-            ids, people, vectors = zip(*rows[start : start + BATCH], strict=True)
-            collection.upsert(list(ids), list(vectors), [{"person": person} for person in people])
+        collection, rows, self._pending = self._open(), self._pending, {}
+        upsert(collection, rows, self._ledger.living({person for person, _ in rows.values()}))
 
     def _take_survivors(self) -> None:
         """Chroma keeps deleted vectors in its files; only a new folder is free of them."""
@@ -163,7 +149,3 @@ class VectorIndex:
         if self._client is not None:
             self._client.close()
         self._client = self._collection = None
-
-
-def _id(person: str, text: str) -> str:
-    return hashlib.sha256(f"{person}:{text}".encode()).hexdigest()[:32]

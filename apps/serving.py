@@ -1,0 +1,53 @@
+"""Run the HTTP server, or a worker, until told to stop."""
+
+import logging
+import secrets
+import signal
+import socket
+from collections.abc import Sequence
+from contextlib import suppress
+
+import anyio
+
+from penchant import InvalidInputError, Option, Penchant
+from penchant.apps.display import console
+
+HOST = "127.0.0.1"
+
+
+def serve(agent: Penchant, port: int, token: str | None, catalogue: Sequence[Option]) -> None:
+    try:
+        import uvicorn
+
+        from penchant.apps.server.app import create_app
+    except ImportError as error:
+        raise InvalidInputError("The server needs the extra: pip install '.[serve]'.") from error
+
+    made = secrets.token_urlsafe(24) if token is None else None
+    app = create_app(agent, made or token or "", catalogue)
+    with socket.create_server((HOST, port), backlog=2048) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        address = f"http://{HOST}:{listener.getsockname()[1]}/"
+        console.print(
+            f"Penchant is at {address}" + (f"#token={made}" if made else ""), soft_wrap=True
+        )
+        if made:
+            console.print(f"Token: {made}", soft_wrap=True)
+        # An access log would keep people's ids after they are forgotten.
+        config = uvicorn.Config(
+            app, log_level="warning", access_log=False, timeout_graceful_shutdown=3
+        )
+        # Once it has stopped, uvicorn raises the signal again: the agent must still be closed.
+        signal.signal(signal.SIGTERM, lambda *_: None)
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+async def work(agent: Penchant, reclaim_after: float) -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    async with anyio.create_task_group() as group:
+        with anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+            group.start_soon(lambda: agent.awork(reclaim_after=reclaim_after))
+            console.print("The worker is waiting for events.")
+            await anext(signals)
+        group.cancel_scope.cancel()
