@@ -3,7 +3,7 @@ PORT ?= 2024
 REDIS_PORT ?= 6380
 CHROMA_PORT ?= 8001
 BIN := .venv/bin
-SOURCE := api apps beliefs graphs language nodes simulators stores
+SOURCE := api apps beliefs graphs language nodes rubrics simulators stores
 # The editable install links files one by one, so it is redone when the list of files changes.
 FILES := $(shell find $(SOURCE) -type f ! -name '*.pyc' | sort | cksum | cut -d ' ' -f 1)
 INSTALLED := .venv/installed-$(FILES)

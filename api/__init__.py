@@ -15,7 +15,7 @@ from penchant.beliefs.errors import (
 )
 from penchant.beliefs.evidence import Stance
 from penchant.beliefs.options import Option
-from penchant.beliefs.turns import Question, Turn
+from penchant.beliefs.turns import Mark, Question, Turn, Verdict
 
 if TYPE_CHECKING:
     from penchant.agent import Penchant
@@ -26,14 +26,17 @@ if TYPE_CHECKING:
     from penchant.language.briefing import Recall
     from penchant.middleware.hooks import PenchantMiddleware
     from penchant.parts import Ranked
+    from penchant.rubrics.criteria import Criterion
 
 __all__ = [
     "ConflictError",
+    "Criterion",
     "Event",
     "ExpiredError",
     "FormatError",
     "InvalidInputError",
     "Learned",
+    "Mark",
     "ModelError",
     "NotFoundError",
     "Option",
@@ -48,12 +51,14 @@ __all__ = [
     "Stance",
     "StoreError",
     "Turn",
+    "Verdict",
 ]
 
 # These bring in LangGraph or numpy, which `penchant --help` should not wait for.
 _ON_FIRST_USE = {
     "Penchant": "penchant.agent",
     "PenchantMiddleware": "penchant.middleware.hooks",
+    "Criterion": "penchant.rubrics.criteria",
     "Event": "penchant.events",
     "Ranked": "penchant.parts",
     "Recall": "penchant.language.briefing",

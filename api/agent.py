@@ -10,34 +10,33 @@ from langchain_core.embeddings import Embeddings
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph.state import CompiledStateGraph
 
-from penchant import arguments, events, parts, records
+from penchant import arguments, events, parts
 from penchant import conversation as chat
+from penchant.arguments import Context
 from penchant.beliefs.checks import checked_text
-from penchant.beliefs.evidence import Stance
 from penchant.beliefs.learning import Learned
-from penchant.beliefs.options import Option, Scalar, checked_options
-from penchant.beliefs.preferences import Preference
+from penchant.beliefs.options import Option, checked_options
 from penchant.beliefs.turns import Turn
 from penchant.bridge import blocking, blocking_iterator
 from penchant.conversation import Reply
-from penchant.engine import WAIT_FOR_WORDS, Engine
+from penchant.engine import Engine
 from penchant.events import Event
 from penchant.language.briefing import Recall
 from penchant.language.chat import OnToken
 from penchant.language.reader import Reader
 from penchant.nodes import retrieve
 from penchant.parts import Ranked
+from penchant.records import Records
 from penchant.settings import Model, Settings
-from penchant.stores.formats import parse_export
 from penchant.streaming import tokens_then_turn
+from penchant.styles import Styles
 from penchant.subgraph import plain_graph
 from penchant.subscription import Subscription
 
 Options = Iterable[Option | str]
-Context = Mapping[str, object] | str | None
 
 
-class Penchant:
+class Penchant(Records, Styles):
     """An agent that learns what each person likes. Every method has an async twin, `a`-prefixed.
 
     Args:
@@ -50,6 +49,7 @@ class Penchant:
         redis_url: Keeps everything in this Redis, in place of `home`; else `PENCHANT_REDIS_URL`.
         chroma_url: Keeps the vector index on this Chroma server; else `PENCHANT_CHROMA_URL`.
         checkpointer: Any async LangGraph checkpointer for paused turns, in place of our own.
+        pooling: Start new people from what five or more others agree on; else `PENCHANT_POOLING`.
         local_reader: In place of the built-in reader; see `penchant.testing`.
         environment: Where to look up `PENCHANT_*` variables. `{}` ignores them all.
     """
@@ -67,6 +67,7 @@ class Penchant:
         redis_url: str | None = None,
         chroma_url: str | None = None,
         checkpointer: BaseCheckpointSaver[Any] | None = None,
+        pooling: bool | None = None,
         local_reader: Reader | None = None,
         environment: Mapping[str, str] | None = None,
     ) -> None:
@@ -80,11 +81,10 @@ class Penchant:
             assistant_model=assistant_model,
             judge_model=judge_model,
             reader_model=reader_model,
+            pooling=pooling,
         )
         self.home, self.namespace = settings.home, settings.namespace
-        engine = self._engine = Engine(settings, embeddings, checkpointer, local_reader)
-        self._bridge, self._attending = engine.bridge, engine.attending
-        self._services, self._runner = engine.services, engine.runner
+        super().__init__(Engine(settings, embeddings, checkpointer, local_reader))
 
     @cached_property
     def graph(self) -> CompiledStateGraph[Any, Any, Any, Any]:
@@ -155,16 +155,18 @@ class Penchant:
         accepted: bool | None = None,
         preferred: Option | str | None = None,
         edited: str | None = None,
+        plan: Iterable[str] | None = None,
         event_id: str | None = None,
     ) -> Learned:
-        """React to a finished turn: in words, with a thumb, or with the id of the option wanted.
+        """React to a finished turn: in words, with a thumb, with the id of the option wanted, or
+        with the person's edit of the text or of its plan.
 
         Later feedback of the same form on a turn replaces the earlier.
         """
         async with self._attending(user, wait=0):
             record = await self._runner.record(user, turn_id)
             stamp = arguments.new_id(event_id, user), self._services.clock()
-            event = arguments.feedback(*stamp, record, text, accepted, preferred, edited)
+            event = arguments.feedback(*stamp, record, text, accepted, preferred, edited, plan)
             return await self._runner.learn(user, event)
 
     async def aobserve(self, user: str, text: str, *, event_id: str | None = None) -> Learned:
@@ -190,13 +192,15 @@ class Penchant:
         async with self._attending(user):
             return await chat.say(self._runner, user, text, conversation, in_view)
 
-    async def arecall(self, user: str, text: str, *, k: int = retrieve.RECALLED) -> Recall:
-        """Every hard limit and at most `k` other preferences that bear on `text`, with a prompt."""
-        checked_text(text, "text")
+    async def arecall(
+        self, user: str, text: str, *, k: int = retrieve.RECALLED, context: Context = None
+    ) -> Recall:
+        """Every hard limit, at most `k` tastes that bear on `text` and the rubric, as a prompt."""
+        occasion = arguments.occasion(text, None, context, allow_none=False)
         arguments.checked_count(k)
         async with self._attending(user):
             person = await self._services.people.load(user)
-            return await retrieve.recall(person, text, self._services, most=k)
+            return await retrieve.recall(person, occasion, self._services, most=k)
 
     async def arank(
         self,
@@ -231,59 +235,6 @@ class Penchant:
         async with self._attending(user, wait=0):
             return await self._runner.shown(user, await parts.record(self._services, user, turn))
 
-    async def aset_preference(
-        self,
-        user: str,
-        value: Scalar,
-        *,
-        stance: Stance | str,
-        attribute: str | None = None,
-        kind: str | None = None,
-    ) -> Learned:
-        """Record a preference exactly as given, with no reader in the way."""
-        async with self._attending(user, wait=0):
-            event = arguments.setting(self._services.clock(), value, stance, attribute, kind)
-            return await self._runner.learn(user, event)
-
-    async def acorrect(self, user: str, preference_id: str, *, stance: Stance | str) -> Learned:
-        """Give a listed preference another stance. If it was a hard limit, that is lifted."""
-        async with self._attending(user):
-            event = await records.correction(self._services, user, preference_id, stance)
-            return await self._runner.learn(user, event)
-
-    async def apreferences(self, user: str) -> list[Preference]:
-        """What is believed of the person now, hard limits first."""
-        async with self._attending(user):
-            return await records.current_preferences(self._services, user)
-
-    async def ahistory(self, user: str) -> list[Learned]:
-        """Each piece of evidence, oldest first, with what it added, confirmed or replaced."""
-        async with self._attending(user):
-            return await records.history(self._services, user)
-
-    async def aturn(self, user: str, turn_id: str) -> Turn:
-        """A past or paused turn."""
-        async with self._attending(user):
-            return await self._runner.shown(user, await self._runner.record(user, turn_id))
-
-    async def aexport(self, user: str) -> dict[str, Any]:
-        """All that is held of the person, ready for `json.dump`."""
-        async with self._attending(user):
-            return await records.export(self._services, user)
-
-    async def arestore(self, data: Mapping[str, Any]) -> str:
-        """Add an export to whatever is held of its person, and return their id."""
-        export = parse_export(data)
-        async with self._attending(export.user, wait=0):
-            ledger = self._services.ledger
-            await ledger.add(export.user, export.evidence, export.turns, export.unread)
-        return export.user
-
-    async def aforget(self, user: str, preference_id: str | None = None) -> None:
-        """Erase the person, or one of their preferences, for good."""
-        async with self._attending(user, wait=WAIT_FOR_WORDS if preference_id else 0):
-            await records.forget(self._engine, user, preference_id)
-
     async def apublish(self, event: Event | Mapping[str, Any]) -> str:
         """Queue a statement or feedback, to be read in the background. Returns the event's id."""
         return await events.publish(self._engine, event)
@@ -307,7 +258,6 @@ class Penchant:
 
     asubscribe = subscribe
     publish = blocking(apublish)
-    correct = blocking(acorrect)
     request = blocking(arequest)
     answer = blocking(aanswer)
     feedback = blocking(afeedback)
@@ -319,13 +269,6 @@ class Penchant:
     rank = blocking(arank)
     record = blocking(arecord)
     flush = blocking(aflush)
-    set_preference = blocking(aset_preference)
-    preferences = blocking(apreferences)
-    history = blocking(ahistory)
-    turn = blocking(aturn)
-    export = blocking(aexport)
-    restore = blocking(arestore)
-    forget = blocking(aforget)
 
     def close(self) -> None:
         """Finish the reading in hand, and release the files. The ledger is safe without it."""

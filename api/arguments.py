@@ -5,16 +5,29 @@ import math
 import uuid
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import islice
 
 from pydantic import ValidationError
 
-from penchant.beliefs.checks import MAX_ID, MAX_LABEL, MAX_MATERIAL, MAX_QUESTIONS, checked_text
+from penchant.beliefs.checks import (
+    MAX_CRITERION,
+    MAX_EDIT,
+    MAX_ID,
+    MAX_LABEL,
+    MAX_LIST,
+    MAX_MATERIAL,
+    MAX_QUESTIONS,
+    MAX_TEXT,
+    checked_text,
+)
 from penchant.beliefs.errors import ConflictError, InvalidInputError, NotFoundError
 from penchant.beliefs.evidence import Claim, Evidence, Occasion, Source, Stance
 from penchant.beliefs.options import Option, Scalar, checked_options, spoken
 from penchant.beliefs.preferences import describe
 from penchant.beliefs.turns import TurnRecord
 from penchant.nodes.services import Services
+
+Context = Mapping[str, object] | str | None
 
 
 def optional_id(value: str | None, name: str) -> str | None:
@@ -34,19 +47,32 @@ def checked_budget(max_questions: int) -> int:
     return max_questions
 
 
+def context_of(context: Context) -> str:
+    if isinstance(context, Mapping):
+        context = "; ".join(sorted(f"{name}: {fact}" for name, fact in context.items()))
+    return checked_text(context, "context") if context else ""
+
+
+def sentences(given: Iterable[object] | str | None, name: str) -> tuple[str, ...]:
+    """One sentence or several, each on a line of its own."""
+    several = isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping)
+    found = [*islice(given, MAX_LIST + 1)] if several else [given] * (given is not None)  # type: ignore[arg-type]
+    if len(found) > MAX_LIST:
+        raise InvalidInputError(f"Pass at most {MAX_LIST} at a time.")
+    return tuple(" ".join(checked_text(one, name, MAX_CRITERION).split()) for one in found)
+
+
 def occasion(
     text: str,
     options: Iterable[Option | str] | None,
-    context: Mapping[str, object] | str | None,
+    context: Context,
     *,
     allow_none: bool,
 ) -> Occasion:
-    if isinstance(context, Mapping):
-        context = "; ".join(sorted(f"{name}: {fact}" for name, fact in context.items()))
     return Occasion(
         request=checked_text(text, "request"),
         options=() if options is None else checked_options(options),
-        context=checked_text(context, "context") if context else "",
+        context=context_of(context),
         allow_none=bool(allow_none),
     )
 
@@ -54,11 +80,6 @@ def occasion(
 def turn(
     services: Services, turn_id: str, occasion: Occasion, material: str | None = None
 ) -> TurnRecord:
-    if not occasion.options and services.assistant is None:
-        raise InvalidInputError(
-            "A request needs options to choose among, or a chat model to write with. "
-            "Pass options=[...] here, or model=... to Penchant."
-        )
     return TurnRecord(
         id=turn_id,
         at=services.clock(),
@@ -108,6 +129,7 @@ def feedback(
     accepted: bool | None,
     preferred: Option | str | None,
     edited: str | None,
+    plan: Iterable[str] | None = None,
 ) -> Evidence:
     if record.status == "asking":
         raise ConflictError("This turn is still waiting for an answer. Call answer() first.")
@@ -116,11 +138,14 @@ def feedback(
         "pick": preferred,
         "thumb": accepted,
         "edit": edited,
+        "plan": plan,
     }
     source = next((name for name, given in forms.items() if given is not None), None)
     if source is None:
-        raise InvalidInputError("The feedback is empty. Pass text, accepted, preferred or edited.")
-    if edited is not None and source != "edit":
+        raise InvalidInputError(
+            "The feedback is empty. Pass text, accepted, preferred, edited or plan."
+        )
+    if (edited is not None and source != "edit") or (plan is not None and source != "plan"):
         raise InvalidInputError("Pass an edit in a call of its own.")
     if accepted is not None and not isinstance(accepted, bool):
         raise InvalidInputError("accepted must be True or False.")
@@ -135,12 +160,17 @@ def feedback(
                 "its shortlist, pass the Option itself."
             )
         accepted = wanted == record.choice
-    words = text if edited is None else edited
+    words, longest = (text, MAX_TEXT) if edited is None else (edited, MAX_EDIT)
+    if plan is not None:
+        words = "\n".join(sentences(plan.splitlines() if isinstance(plan, str) else plan, "step"))
+    if source in ("edit", "plan") and record.text is not None:
+        # It is about what was written, whatever options that named.
+        shown = replace(shown, options=())
     return Evidence(
         id=evidence_id,
         at=now,
         source=source,
-        text=None if words is None else checked_text(words, "feedback"),
+        text=None if words is None else checked_text(words, "feedback", longest),
         turn_id=record.id,
         occasion=shown,
         offered=record.choice,
@@ -156,8 +186,8 @@ def setting(
         stance = Stance(str(stance).lower().replace(" ", "_").replace("favorite", "favourite"))
     except ValueError:
         stance = Stance.STATED
-    if stance is Stance.STATED:
-        known = ", ".join(one for one in Stance if one is not Stance.STATED)
+    if stance in (unsettable := (Stance.STATED, Stance.WRITING)):
+        known = ", ".join(one for one in Stance if one not in unsettable)
         raise InvalidInputError(f"The stance must be one of: {known}.")
     for name, given in (("attribute", attribute), ("kind", kind)):
         if given is not None:

@@ -14,12 +14,13 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from penchant.beliefs.errors import ReplyError
-from penchant.beliefs.evidence import Evidence, Unread
+from penchant.beliefs.evidence import SPOKEN, Evidence, Unread
 from penchant.bridge import Bridge
 from penchant.conversation import as_feedback
 from penchant.language.grounding import read_in_view
 from penchant.nodes.services import Services
 from penchant.nodes.update_drift import KEPT, learn
+from penchant.rubrics.reactions import comments_on
 
 DRAIN_SECONDS = 30
 LONGEST_PAUSE = 60
@@ -133,7 +134,7 @@ async def _read(user: str, unread: Unread, services: Services) -> None:
         async with ledger.lock(user):
             reader = services.reader_for(user, await services.people.load(user))
     # The slow part, outside the lock. The reader keeps its result for the calls below.
-    if event.text is not None and event.source != "edit":
+    if event.text is not None and event.source in SPOKEN:
         if occasion := event.occasion or (turn and turn.occasion):
             await read_in_view(event.text, occasion, asked, reader)
         if not event.occasion:
@@ -142,6 +143,6 @@ async def _read(user: str, unread: Unread, services: Services) -> None:
         person = await services.people.load(user)
         # Meanwhile another process may have read the words, or the person been forgotten.
         if unread in person.unread:
-            if turn and unread.after and turn.occasion.options:
+            if turn and unread.after and (turn.occasion.options or comments_on(event.quote, turn)):
                 event = await as_feedback(event, turn, person, reader, services.embedder) or event
             await learn(user, event, asked, services)

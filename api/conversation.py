@@ -13,6 +13,7 @@ from penchant.language import kinds
 from penchant.language.embedder import Embedder
 from penchant.language.reader import Reader
 from penchant.nodes.update_drift import answer_event, keeping, understand
+from penchant.rubrics.reactions import comments_on
 from penchant.runner import Runner
 from penchant.stores.people import Person
 
@@ -52,7 +53,7 @@ async def say(
     if last and intent == "feedback":
         words = arguments.feedback(words.id, words.at, last, text, None, None, None)
     doable = await kinds.asked_for(text, options, services.embedder) if intent == "request" else ()
-    if doable or (intent == "request" and services.assistant):
+    if doable or (intent == "request" and services.writer_for(await services.people.load(user))):
         occasion = Occasion(request=text, options=options if doable else ())
         record = replace(arguments.turn(services, words.id, occasion), conversation=conversation)
         return Reply(intent=intent, turn=await runner.request(user, record, 1))
@@ -105,6 +106,8 @@ async def as_feedback(
 ) -> Evidence | None:
     """The words as feedback on `last`, if that is what they are."""
     event = arguments.feedback(words.id, words.at, last, words.text, None, None, None)
+    if not last.occasion.options and comments_on(words.quote, last):
+        return event
     meaning = await understand(event, None, reader, embedder)
     reading = await reader.read(words.quote)
     if reading.request and reading.agrees is not False:

@@ -20,8 +20,10 @@ from penchant.language.model_judge import ModelJudge
 from penchant.language.model_reader import ModelReader
 from penchant.language.reader import Reader
 from penchant.nodes.services import Services
+from penchant.rubrics.critic import Critic
 from penchant.runner import Runner
 from penchant.settings import Settings
+from penchant.stores.adapters import Adapters
 from penchant.stores.backends import open_stores
 from penchant.stores.database import store_errors
 from penchant.stores.ledger import Ledger
@@ -50,11 +52,13 @@ class Engine:
                 checkpointer=checkpointer,
                 fingerprint=lambda: embedder.fingerprint,
             )
+            adapters = Adapters(settings.home, settings.namespace, settings.redis_url, ledger)
+            adapters.sweep()
             opened.callback(self.bridge.close)
             self._release = weakref.finalize(self, opened.pop_all().close)
         self.namespace = settings.namespace
-        people = People(ledger, index, embedder)
-        self.services = _services(settings, ledger, people, embedder, reader or LocalReader())
+        people, local = People(ledger, index, embedder), reader or LocalReader()
+        self.services = _services(settings, ledger, people, embedder, local, adapters)
         self.runner = Runner(self.services, checkpointer)
         self.backlog = Backlog(self.services, self.bridge)
 
@@ -81,15 +85,29 @@ class Engine:
         self._release()
 
 
+class Facet:
+    """A group of `Penchant`'s methods."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._bridge, self._attending = engine, engine.bridge, engine.attending
+        self._services, self._runner = engine.services, engine.runner
+
+
 def _services(
-    settings: Settings, ledger: Ledger, people: People, embedder: Embedder, local: Reader
+    settings: Settings,
+    ledger: Ledger,
+    people: People,
+    embedder: Embedder,
+    local: Reader,
+    adapters: Adapters,
 ) -> Services:
-    reader = local
+    reader, chat = local, None
     if settings.reader:
         chat = Chat(settings.reader, "reader")
         reader = ModelReader(chat=chat, weigher=ModelJudge(chat), embedder=embedder, stand_in=local)
     reviewing = settings.judge or settings.assistant
-    reviewer = ModelJudge(Chat(reviewing, "judge")) if reviewing else None
+    judge = Chat(reviewing, "judge") if reviewing else chat
+    reviewer = ModelJudge(judge) if judge else None
     return Services(
         ledger=ledger,
         people=people,
@@ -99,4 +117,7 @@ def _services(
         checker=reviewer if reviewer and settings.judge else reader,
         assistant=Assistant(Chat(settings.assistant, "assistant")) if settings.assistant else None,
         reviewer=reviewer,
+        critic=Critic(chat, judge) if judge else None,
+        adapters=adapters,
+        pooling=settings.pooling,
     )

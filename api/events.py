@@ -45,13 +45,15 @@ class Event(BaseModel):
     accepted: StrictBool | None = None
     preferred: str | None = None
     edited: str | None = None
+    plan: list[str] | None = None
 
     @model_validator(mode="after")
     def _plausible(self) -> Self:
         checked_text(self.user, "user id", MAX_ID)
         if self.at and not 0 < self.at.timestamp() < time.time() + CLOCK_SLACK:
             raise ValueError("its time is before 1970 or in the future")
-        if self.type == "statement" and (self.accepted, self.preferred, self.edited) != (None,) * 3:
+        forms = self.accepted, self.preferred, self.edited, self.plan
+        if self.type == "statement" and forms != (None,) * len(forms):
             raise ValueError("a statement has only text")
         return self
 
@@ -133,5 +135,5 @@ async def _evidence(engine: Engine, event: Event) -> Evidence:
         return arguments.statement(*stamp, event.text or "")
     turn = await engine.runner.record(event.user, event.turn_id or "")
     return arguments.feedback(
-        *stamp, turn, event.text, event.accepted, event.preferred, event.edited
+        *stamp, turn, event.text, event.accepted, event.preferred, event.edited, event.plan
     )

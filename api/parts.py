@@ -1,6 +1,6 @@
 """Ranking and recording, for an app that makes the choice itself. The caller holds the lock."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from anyio import to_thread
 
@@ -10,8 +10,9 @@ from penchant.beliefs.outlook import Outlook
 from penchant.beliefs.turns import TurnRecord
 from penchant.language.screening import READ_AT_MOST, Findings, Risk, risk_of, unread_findings
 from penchant.nodes.judge import compact, findings_among
-from penchant.nodes.retrieve import narrowed, outlook_for, read_request
+from penchant.nodes.retrieve import narrowed, outlook_for, read_request, rubric_for
 from penchant.nodes.services import Services
+from penchant.rubrics.marking import counted
 from penchant.stores.people import Person
 
 MOST_READ = 50
@@ -81,5 +82,9 @@ async def record(services: Services, user: str, turn: TurnRecord) -> TurnRecord:
         return earlier
     by_relevance = sorted(turn.occasion.options, key=lambda option: option.id != turn.choice)
     turn = compact(turn, {option.id for option in by_relevance[:SHORTLIST]})
+    if turn.text:
+        held = await rubric_for(await services.people.load(user), turn.occasion.context, services)
+        verdict = counted(turn.text, [one.standard.text for one in held], services.critic)
+        turn = replace(turn, marks=verdict.marks)
     await services.save_turn(user, turn)
     return turn

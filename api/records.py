@@ -1,46 +1,113 @@
-"""Read, correct, export and erase what is held of a person. The caller holds the person's lock."""
+"""The methods that read, correct, export and erase what is held of a person."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from anyio import to_thread
 
 from penchant import arguments
+from penchant.beliefs.crowd import votes
 from penchant.beliefs.erasure import checks_against, without
-from penchant.beliefs.errors import NotFoundError
+from penchant.beliefs.errors import InvalidInputError, NotFoundError
 from penchant.beliefs.evidence import Evidence, Stance
 from penchant.beliefs.learning import Learned, absorb
 from penchant.beliefs.memory import Memory
+from penchant.beliefs.options import Scalar
 from penchant.beliefs.preferences import Preference, preferences
-from penchant.beliefs.turns import TurnRecord
-from penchant.engine import Engine
+from penchant.beliefs.turns import Mark, Turn, TurnRecord
+from penchant.bridge import blocking
+from penchant.engine import WAIT_FOR_WORDS, Engine, Facet
 from penchant.nodes.services import Services
+from penchant.rubrics.criteria import standard
 from penchant.stores.checkpoints import ThreadedSaver
-from penchant.stores.formats import EXPORT, FORMAT, Export
+from penchant.stores.database import threaded
+from penchant.stores.formats import EXPORT, FORMAT, Export, parse_export
 
 
-async def current_preferences(services: Services, user: str) -> list[Preference]:
+class Records(Facet):
+    async def aset_preference(
+        self,
+        user: str,
+        value: Scalar,
+        *,
+        stance: Stance | str,
+        attribute: str | None = None,
+        kind: str | None = None,
+    ) -> Learned:
+        """Record a preference exactly as given, with no reader in the way."""
+        async with self._attending(user, wait=0):
+            event = arguments.setting(self._services.clock(), value, stance, attribute, kind)
+            return await self._runner.learn(user, event)
+
+    async def acorrect(self, user: str, preference_id: str, *, stance: Stance | str) -> Learned:
+        """Give a listed preference another stance. If it was a hard limit, that is lifted."""
+        async with self._attending(user):
+            event = await _correction(self._services, user, preference_id, stance)
+            return await self._runner.learn(user, event)
+
+    async def apreferences(self, user: str) -> list[Preference]:
+        """What is believed of the person now: hard limits, then tastes, then their rubrics."""
+        async with self._attending(user):
+            return await _current(self._services, user)
+
+    async def ahistory(self, user: str) -> list[Learned]:
+        """Each piece of evidence, oldest first, with what it added, confirmed or replaced."""
+        async with self._attending(user):
+            person, memory = await self._services.people.load(user), Memory()
+            in_order = sorted(person.memory.evidence.values(), key=lambda one: (one.at, one.id))
+            return await to_thread.run_sync(
+                lambda: [absorb(memory, one, person.vectors) for one in in_order]
+            )
+
+    async def aturn(self, user: str, turn_id: str) -> Turn:
+        """A past or paused turn."""
+        async with self._attending(user):
+            return await self._runner.shown(user, await self._runner.record(user, turn_id))
+
+    async def aexport(self, user: str) -> dict[str, Any]:
+        """All that is held of the person, ready for `json.dump`."""
+        async with self._attending(user):
+            _, _, evidence, unread, _ = await self._services.ledger.changes(user)
+            turns = await self._services.ledger.turns(user)
+        whole = Export(format=FORMAT, user=user, evidence=evidence, turns=turns, unread=(*unread,))
+        return dict(EXPORT.dump_python(whole, mode="json", exclude_defaults=True))
+
+    async def arestore(self, data: Mapping[str, Any]) -> str:
+        """Add an export to whatever is held of its person, and return their id."""
+        export = parse_export(data)
+        async with self._attending(export.user, wait=0):
+            ledger = self._services.ledger
+            await ledger.add(export.user, export.evidence, export.turns, export.unread)
+            await _recount(self._services, export.user)
+        return export.user
+
+    async def aforget(self, user: str, preference_id: str | None = None) -> None:
+        """Erase the person, or one of their preferences, for good."""
+        async with self._attending(user, wait=WAIT_FOR_WORDS if preference_id else 0):
+            await _forget(self._engine, user, preference_id)
+
+    set_preference = blocking(aset_preference)
+    correct = blocking(acorrect)
+    preferences = blocking(apreferences)
+    history = blocking(ahistory)
+    turn = blocking(aturn)
+    export = blocking(aexport)
+    restore = blocking(arestore)
+    forget = blocking(aforget)
+
+
+async def _current(services: Services, user: str) -> list[Preference]:
     person = await services.people.load(user)
     return await to_thread.run_sync(preferences, person.memory, person.vectors, services.clock())
 
 
-async def history(services: Services, user: str) -> list[Learned]:
-    person = await services.people.load(user)
-    in_order = sorted(person.memory.evidence.values(), key=lambda one: (one.at, one.id))
-    memory = Memory()
-    return await to_thread.run_sync(
-        lambda: [absorb(memory, one, person.vectors) for one in in_order]
-    )
+async def _recount(services: Services, user: str) -> None:
+    if services.pooling and (held := votes(await _current(services, user))):
+        await services.ledger.vote(user, held, ())
 
 
-async def export(services: Services, user: str) -> dict[str, Any]:
-    _, _, evidence, unread, _ = await services.ledger.changes(user)
-    turns = await services.ledger.turns(user)
-    whole = Export(format=FORMAT, user=user, evidence=evidence, turns=turns, unread=tuple(unread))
-    return dict(EXPORT.dump_python(whole, mode="json", exclude_defaults=True))
-
-
-async def forget(engine: Engine, user: str, preference_id: str | None) -> None:
+async def _forget(engine: Engine, user: str, preference_id: str | None) -> None:
     runner, services = engine.runner, engine.services
     key, _, evidence, unread, _ = await services.ledger.changes(user)
     kept: list[Evidence] = []
@@ -56,17 +123,22 @@ async def forget(engine: Engine, user: str, preference_id: str | None) -> None:
         await runner.drop_threads(sorted({t.id for t in earlier} - {t.id for t in turns}))
     await services.ledger.rewrite(user, kept, turns, unread if preference_id else [])
     await services.people.drop(user, key)
+    await threaded(services.adapters.sweep)()
     services.clear()
+    if preference_id:
+        await _recount(services, user)
     await engine.feed.erase(user)
     if isinstance(runner.checkpointer, ThreadedSaver):
         await runner.checkpointer.scrub(None if preference_id else user)
 
 
-async def correction(
+async def _correction(
     services: Services, user: str, preference_id: str, stance: Stance | str
 ) -> Evidence:
     """A setting that takes the place of a preference, in the same scope."""
     old = await _held(services, user, preference_id)
+    if old.stance is Stance.WRITING:
+        raise InvalidInputError("That is part of their rubric. Change it with edit_rubric().")
     evidence = (await services.people.load(user)).memory.evidence
     stated = (c for one in old.evidence_ids for c in evidence[one].claims if c.subject == old.value)
     when = next((claim.when for claim in stated), None)
@@ -79,7 +151,7 @@ async def correction(
 
 
 async def _held(services: Services, user: str, preference_id: str) -> Preference:
-    for preference in await current_preferences(services, user):
+    for preference in await _current(services, user):
         if preference.id == preference_id:
             return preference
     raise NotFoundError("This person has no such preference. List them with preferences().")
@@ -100,5 +172,19 @@ def _less(
     quiet = (t for t in turns if not any(checks_against(preference, a.confirms) for a in t.asked))
     # What was written with the preference in hand may repeat it.
     cited = set(preference.evidence_ids)
-    blanked = (replace(turn, text=None) if cited & {*turn.because} else turn for turn in quiet)
+    blanked = (
+        replace(
+            turn,
+            text=None if cited & {*turn.because} else turn.text,
+            marks=tuple(mark for mark in turn.marks if not _marks(preference, mark)),
+            plan=() if preference.stance is Stance.WRITING else turn.plan,
+        )
+        for turn in quiet
+    )
     return [reworded(rest) for _, rest in left if rest], [reworded(turn) for turn in blanked]
+
+
+def _marks(preference: Preference, mark: Mark) -> bool:
+    """Whether the mark is for this criterion, perhaps as it stood earlier."""
+    matters = {standard(text, "").matter for text in (preference.value, mark.criterion)}
+    return preference.stance is Stance.WRITING and len(matters) == 1

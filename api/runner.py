@@ -139,6 +139,8 @@ def view(record: TurnRecord, person: Person) -> Turn:
         confidence=record.confidence,
         because=person.quotes(record.because),
         unchecked=person.quotes(record.unchecked),
+        marks=record.marks,
+        plan=record.plan,
     )
 
 

@@ -27,6 +27,7 @@ class Settings:
     assistant: "BaseChatModel | None"
     judge: "BaseChatModel | None"
     reader: "BaseChatModel | None"
+    pooling: bool
 
     @classmethod
     def resolve(cls, environment: Mapping[str, str] | None, **given: Any) -> "Settings":
@@ -54,4 +55,6 @@ class Settings:
             assistant=model("assistant"),
             judge=model("judge"),
             reader=model("reader"),
+            pooling=given["pooling"] is True
+            or (given["pooling"] is None and str(setting("pooling")).lower() in ("1", "true")),
         )

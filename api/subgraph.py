@@ -71,8 +71,8 @@ async def _begin(engine: Engine, state: Mapping[str, Any]) -> dict[str, Any]:
         }
     if said := given.feedback:
         turn = await engine.runner.record(given.user, said.turn_id)
-        stamp = arguments.new_id(None), now
-        event = arguments.feedback(*stamp, turn, said.text, said.accepted, said.preferred, None)
+        forms = said.text, said.accepted, said.preferred, said.edited, said.plan
+        event = arguments.feedback(arguments.new_id(None), now, turn, *forms)
     else:
         event = arguments.statement(arguments.new_id(None), now, given.statement)
     return blank | {"event": event}
@@ -85,9 +85,9 @@ async def _shown(
     if "lesson" in update:
         shown["learned"] = _learned(update["lesson"])
     if "person" in update:
-        wording = state["record"].occasion.wording
+        occasion = state["record"].occasion
         cited = [said.evidence.id for said in state["outlook"].said] if "outlook" in state else []
-        recalled = await recall(state["person"], wording, engine.services, cited=cited)
+        recalled = await recall(state["person"], occasion, engine.services, cited=cited)
         shown["beliefs"] = [
             {"text": one.text, "scope": one.scope, "confidence": one.confidence}
             for one in recalled.preferences

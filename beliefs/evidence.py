@@ -21,6 +21,8 @@ class Stance(StrEnum):
     AT_LEAST = "at_least"
     STATED = "stated"
     """A taste with no clear subject. The whole sentence is read against later options."""
+    WRITING = "writing"
+    """A criterion of their rubric, or the steps that they take to write something."""
 
     @property
     def positive(self) -> bool:
@@ -109,8 +111,35 @@ class Occasion:
         return next((option for option in self.options if option.id == option_id), None)
 
 
-Source = Literal["statement", "setting", "request", "answer", "words", "thumb", "pick", "edit"]
-FEEDBACK: tuple[Source, ...] = ("words", "thumb", "pick", "edit")
+@dataclass(frozen=True, kw_only=True)
+class Standard:
+    """One thing that the person's words, texts or edits show of how they want things written."""
+
+    text: str
+    matter: str
+    side: str = ""
+    """The sides of one matter are rivals, as two greetings are."""
+    context: str = ""
+    sure: float = 0.9
+    against: bool = False
+
+
+Source = Literal[
+    "statement",
+    "setting",
+    "request",
+    "answer",
+    "words",
+    "thumb",
+    "pick",
+    "edit",
+    "plan",
+    "samples",
+    "rubric",
+]
+FEEDBACK: tuple[Source, ...] = ("words", "thumb", "pick", "edit", "plan")
+SPOKEN: tuple[Source, ...] = ("statement", "request", "answer", "words")
+"""The sources whose text is the person speaking to the agent."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,6 +165,7 @@ class Evidence:
     indifferent: bool = False
     confirms: str | None = None
     """The subject of the hard limit that `offered` was checked against; see `accepted`."""
+    standards: tuple[Standard, ...] = ()
 
     @property
     def best(self) -> Option | None:
@@ -147,6 +177,10 @@ class Evidence:
     @property
     def quote(self) -> str:
         """The person's words or, where they only clicked, what they did."""
+        if self.occasion and not self.occasion.options and self.source not in SPOKEN:
+            thumb = "accepted" if self.accepted else "turned down"
+            act = {"edit": "edited a draft", "plan": "edited a plan"}.get(self.source)
+            return f"({act or f'{thumb} a draft'} for: {self.occasion.request[:80]})"
         if self.text is not None or self.occasion is None:
             return self.text or ""
         if wanted := self.occasion.option(self.wanted):

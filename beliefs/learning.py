@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Literal
 
-from penchant.beliefs.evidence import Evidence, Source
+from penchant.beliefs.evidence import FEEDBACK, Evidence, Source
 from penchant.beliefs.memory import Memory
-from penchant.beliefs.preferences import Preference, preferences
-from penchant.beliefs.situations import Vectors
+from penchant.beliefs.preferences import Preference, preferences, writing
+from penchant.beliefs.vectors import Vectors
 from penchant.beliefs.words import stems
 
 
@@ -53,6 +53,8 @@ def absorb(memory: Memory, evidence: Evidence, vectors: Vectors) -> Learned:
 
     def affected() -> dict[str, Preference]:
         found = preferences(memory, vectors, now, occasions, None if displaces else subjects)
+        if evidence.standards or evidence.source in FEEDBACK:
+            found += writing(memory)
         return {preference.id: preference for preference in found}
 
     before = affected()

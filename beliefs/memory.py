@@ -9,6 +9,7 @@ from penchant.beliefs.clues import turn_lesson
 from penchant.beliefs.drift import Slips, Step, Taste, Unrest
 from penchant.beliefs.evidence import FEEDBACK, Evidence, Occasion
 from penchant.beliefs.options import Value
+from penchant.beliefs.standards import Standards
 from penchant.beliefs.statements import Statements
 from penchant.beliefs.words import folded, stems
 
@@ -118,7 +119,7 @@ class Memory:
 
     def _reset(self) -> None:
         self.scopes: list[Scope] = []
-        self.statements = Statements()
+        self.statements, self.standards = Statements(), Standards()
         self.last_chosen: dict[Value | None, float] = {}
         self._by_wording: dict[object, list[Scope]] = defaultdict(list)
         self._homes: dict[object, list[Entry]] = defaultdict(list)
@@ -131,6 +132,7 @@ class Memory:
     def _add(self, evidence: Evidence) -> None:
         self.latest = evidence.at
         self.statements.add(evidence)
+        self.standards.add(evidence)
         occasion = evidence.occasion
         if occasion is None or evidence.one_off:
             return
@@ -180,11 +182,13 @@ def _wording(occasion: Occasion) -> object:
 
 
 def _form(evidence: Evidence) -> tuple[str | None, str] | None:
-    """Later feedback of the same form on a turn replaces the earlier."""
+    """Later feedback of the same form on a turn replaces the earlier, as a later sample does."""
+    if evidence.source == "samples" and evidence.standards:
+        return evidence.standards[0].context, evidence.source
     return (evidence.turn_id, evidence.source) if evidence.source in FEEDBACK else None
 
 
 def _withdrawn(evidence: Evidence) -> Evidence:
     """What is left of replaced feedback: a hard limit stands until it is lifted."""
     firm = tuple(c for c in evidence.claims if c.stance.firm or c.stance == "lifted")
-    return replace(evidence, occasion=None, claims=firm)
+    return replace(evidence, occasion=None, claims=firm, standards=())

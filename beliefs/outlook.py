@@ -11,8 +11,9 @@ from penchant.beliefs.evidence import Claim, Evidence, Occasion, Stance
 from penchant.beliefs.memory import Entry, Memory, Scope, labels
 from penchant.beliefs.options import Option, Slot, Value
 from penchant.beliefs.picture import Picture
-from penchant.beliefs.situations import Circle, Vectors, circles, heirs, sigmoid
+from penchant.beliefs.situations import Circle, circles, heirs, sigmoid
 from penchant.beliefs.statements import Said
+from penchant.beliefs.vectors import Vectors
 from penchant.beliefs.words import stems
 
 OUT_OF_SCOPE = 0.4
@@ -72,8 +73,12 @@ def look(
     now: float,
     said: Sequence[Said] = (),
     wishes: Sequence[Evidence] = (),
+    crowd: Lesson | None = None,
 ) -> Outlook:
-    """`said` are statements linked to values in view; `wishes` bind this request alone."""
+    """`said` are statements linked to values in view; `wishes` bind this request alone.
+
+    What the `crowd` agrees on counts wherever the person has shown no taste of their own.
+    """
     rate, in_view = memory.dislike_rate(occasion), labels(occasion)
     values = frozenset().union(*(option.values for option in occasion.options))
     weighed = sorted((_weighed(one, occasion, memory, vectors) for one in said), key=_precedence)
@@ -97,11 +102,19 @@ def look(
         taste = Taste(
             tuple((w, p.including(values, rate).inheriting(renamed)) for w, p in hypotheses)
         )
-        for lesson in [*standing, *firm]:
+        borrowed = (
+            [_unspoken(crowd, [*(step.lesson for step in steps), *standing])] if crowd else []
+        )
+        for lesson in [*borrowed, *standing, *firm]:
             if lesson.clues:
                 taste = taste.after(Step(lesson, 0.0, rate))
         pictures += [(circle.weight * weight, picture) for weight, picture in taste.hypotheses]
     return Outlook(tuple(pictures), tuple(accounts), tuple(weighed), ancestors, tuple(wishes))
+
+
+def _unspoken(crowd: Lesson, own: Iterable[Lesson]) -> Lesson:
+    shown = {value.slot for lesson in own for value, _ in lesson.openings}
+    return replace(crowd, clues=tuple(c for c in crowd.clues if c.pattern[0][0].slot not in shown))
 
 
 def applies(claim: Claim, occasion: Occasion, vectors: Vectors) -> bool:

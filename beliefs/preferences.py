@@ -11,8 +11,9 @@ from penchant.beliefs.memory import Memory
 from penchant.beliefs.options import Value, spoken
 from penchant.beliefs.outlook import Outlook, look
 from penchant.beliefs.picture import NO_FAVOURITE
-from penchant.beliefs.situations import Vectors
+from penchant.beliefs.standards import PROCEDURE, Held
 from penchant.beliefs.statements import Said
+from penchant.beliefs.vectors import Vectors
 from penchant.beliefs.words import folded, stems
 
 LISTED_ABOVE = 0.7
@@ -63,6 +64,7 @@ def preferences(
     subjects: Container[tuple[str, ...]] | None = None,
 ) -> list[Preference]:
     """What was stated and what choices imply: all of it, or for these subjects and occasions."""
+    written = writing(memory) if occasions is None else []
     if occasions is None:
         occasions = [scope.occasion for scope in memory.scopes]
     found = list(_stated(memory, vectors, subjects))
@@ -73,8 +75,29 @@ def preferences(
     for preference in found:
         by_id[preference.id].append(preference)
     merged = [_merged(same, memory) for same in by_id.values()]
-    return sorted(
-        merged, key=lambda p: (not p.stance.firm, p.kind or "", p.attribute or "", p.text)
+    merged.sort(key=lambda p: (not p.stance.firm, p.kind or "", p.attribute or "", p.text))
+    return merged + written
+
+
+def writing(memory: Memory) -> list[Preference]:
+    """The criteria and procedures of every context."""
+    return [*map(as_preference, memory.standards.everything())]
+
+
+def as_preference(held: Held) -> Preference:
+    standard, task = held.standard, held.evidence and held.evidence[-1].occasion
+    steps = standard.matter == PROCEDURE and task
+    return Preference(
+        id=held.id,
+        text=f"Steps: {'; '.join(standard.text.splitlines())}" if steps else standard.text,
+        value=standard.text,
+        stance=Stance.WRITING,
+        attribute=None,
+        kind=None,
+        scope=steps.wording if steps else standard.context or None,
+        confidence=round(held.confidence, 3),
+        evidence=tuple(one.quote for one in held.evidence),
+        evidence_ids=tuple(one.id for one in held.evidence),
     )
 
 
@@ -91,20 +114,20 @@ def _merged(same: list[Preference], memory: Memory) -> Preference:
     )
 
 
+def preference_id(claim: Claim) -> str:
+    """The same for everyone who holds the same."""
+    stance = claim.stance
+    side = stance.value if stance.firm or stance.bound else stance.positive
+    where = folded(claim.kind or ""), folded(claim.attribute or ""), claim.when
+    return hashlib.sha256(repr((stems(claim.subject), side, *where)).encode()).hexdigest()[:12]
+
+
 def _preference(
     claim: Claim, confidence: float, evidence_ids: Iterable[str], scope: str | None
 ) -> Preference:
     stance = claim.stance
-    side = stance.value if stance.firm or stance.bound else stance.positive
-    key = (
-        stems(claim.subject),
-        side,
-        folded(claim.kind or ""),
-        folded(claim.attribute or ""),
-        claim.when,
-    )
     return Preference(
-        id=hashlib.sha256(repr(key).encode()).hexdigest()[:12],
+        id=preference_id(claim),
         text=describe(stance, claim.subject, claim.attribute),
         value=claim.subject,
         stance=stance,

@@ -9,8 +9,8 @@ import numpy as np
 from penchant.beliefs.evidence import Claim
 from penchant.beliefs.memory import Memory, Scope
 from penchant.beliefs.preferences import Preference, preferences
-from penchant.beliefs.situations import Vector, Vectors
 from penchant.beliefs.statements import Said, Topic
+from penchant.beliefs.vectors import Vector, Vectors
 
 MANNER = (
     "the length and detail of replies and explanations",

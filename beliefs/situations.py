@@ -6,15 +6,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from penchant.beliefs.evidence import Occasion
 from penchant.beliefs.memory import Entry, Memory, Scope, families, labels
 from penchant.beliefs.options import Value
-
-Vector = NDArray[np.float32]
-Vectors = Mapping[str, Vector]
-"""Unit-length embeddings by text."""
+from penchant.beliefs.vectors import Vectors
 
 CANDIDATES = 8
 REQUEST_WEIGHT, OPTIONS_WEIGHT, THRESHOLD = 9.0, 22.0, 17.3

@@ -49,6 +49,9 @@ class Statements:
         """What the person said of an option, by the subject of a limit and its description."""
         self._by_subject: dict[tuple[str, ...], set[Topic]] = defaultdict(set)
 
+    def __bool__(self) -> bool:
+        return bool(self.tastes or self.limits)
+
     def add(self, evidence: Evidence) -> None:
         for claim in evidence.claims:
             if claim.lasting and (claim.stance.firm or not evidence.one_off):

@@ -23,6 +23,35 @@ class Question:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Mark:
+    """How a text did on one criterion. The rest is None where no model was there to mark it."""
+
+    criterion: str
+    score: float | None = None
+    passed: bool | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    score: float
+    """The mean of the marks, from 0 to 1."""
+    marks: tuple[Mark, ...]
+
+    @property
+    def failed(self) -> list[str]:
+        return [mark.criterion for mark in self.marks if mark.passed is False]
+
+    @property
+    def passed(self) -> bool:
+        return not self.failed
+
+    @classmethod
+    def of(cls, marks: tuple[Mark, ...]) -> "Verdict":
+        scores = [mark.score for mark in marks if mark.score is not None]
+        return cls(score=sum(scores) / max(len(scores), 1), marks=marks)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Turn:
     id: str
     request: str
@@ -37,6 +66,10 @@ class Turn:
     """The evidence for the choice, in the person's own words, latest first."""
     unchecked: tuple[str, ...] = ()
     """Hard limits that could not be settled, and words not yet read, which may hold one."""
+    marks: tuple[Mark, ...] = ()
+    """How the text did on each criterion of the person's rubric."""
+    plan: tuple[str, ...] = ()
+    """The steps that it was written by, recalled from a similar task."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +100,8 @@ class TurnRecord:
     material: str | None = None
     """Text to work on. It is never evidence, and is dropped when the turn ends."""
     role: Role | None = None
+    marks: tuple[Mark, ...] = ()
+    plan: tuple[str, ...] = ()
 
     @property
     def asked_about(self) -> Occasion:

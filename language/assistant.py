@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from penchant.beliefs.asking import MAX_CHOICES
+from penchant.beliefs.drafts import Draft
 from penchant.beliefs.turns import TurnRecord
 from penchant.beliefs.words import folded
 from penchant.language import prompts
@@ -45,10 +46,9 @@ class Assistant:
             return None
         return Doubt(reply["matter"].strip(), reply["question"].strip(), choices)
 
-    async def write(self, brief: Brief, faults: Sequence[str], on_token: OnToken | None) -> str:
-        messages = brief.messages(
-            prompts.WRITE, material=brief.turn.material, last_draft=brief.turn.text, faults=faults
-        )
+    async def write(self, brief: Brief, last: Draft | None, on_token: OnToken | None) -> str:
+        again = {"last_draft": last.text, "faults": last.faults} if last else {}
+        messages = brief.messages(prompts.WRITE, material=brief.turn.material, **again)
         return await self._chat.write(*messages, on_token)
 
 

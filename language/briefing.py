@@ -1,7 +1,7 @@
 """Remembered preferences as a block for a prompt: bounded, and quoted as data."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain, zip_longest
 
 from penchant.beliefs.memory import Memory
 from penchant.beliefs.preferences import Preference
@@ -23,8 +23,12 @@ class Recall:
     """Every hard limit, then the rest by relevance."""
     unread: tuple[str, ...] = ()
     """Words of theirs that have not been read yet."""
+    criteria: tuple[Preference, ...] = ()
+    """Their rubric in this context."""
+    plan: tuple[str, ...] = ()
+    """The steps that they take for such a task."""
     prompt: str = ""
-    """Both as a block for a system prompt, of at most 4,000 characters."""
+    """All of it as a block for a system prompt, of at most 4,000 characters."""
 
     def __bool__(self) -> bool:
         return bool(self.prompt)
@@ -33,11 +37,17 @@ class Recall:
         return self.prompt
 
 
-def briefing(preferences: Sequence[Preference], unread: Sequence[str], memory: Memory) -> Recall:
+def briefed(found: Recall, memory: Memory) -> Recall:
+    """`found` with its prompt."""
+    preferences, unread = found.preferences, found.unread
     limits = [one for one in preferences if one.stance.firm]
     lines = [_line(one, memory, quoted=len(limits) <= LIMITS_QUOTED) for one in limits]
     lines += [prompts.data(said=clipped(one, 2 * LONGEST_FIELD)) for one in unread[-UNREAD_SHOWN:]]
-    lines += [_line(one, memory, quoted=True) for one in preferences if not one.stance.firm]
+    tastes = (_line(one, memory, quoted=True) for one in preferences if not one.stance.firm)
+    styles = [prompts.data(usual_steps=[clipped(one, LONGEST_FIELD) for one in found.plan[:8]])]
+    styles = styles * bool(found.plan) + [prompts.data(style=one.text) for one in found.criteria]
+    # In turns, so that a long list of one sort does not crowd out the other.
+    lines += filter(None, chain.from_iterable(zip_longest(tastes, styles)))
     room, kept = LONGEST_BLOCK - len(prompts.MEMORY) - 100, []
     for line in lines:
         if (room := room - len(line) - 1) < 0:
@@ -46,7 +56,7 @@ def briefing(preferences: Sequence[Preference], unread: Sequence[str], memory: M
     if len(kept) < len(limits):
         kept.append(prompts.data(hard_limits_not_shown=len(limits) - len(kept)))
     block = "\n".join([prompts.MEMORY, "<preferences>", *kept, "</preferences>"]) if kept else ""
-    return Recall(preferences=tuple(preferences), unread=tuple(unread), prompt=block)
+    return replace(found, prompt=block)
 
 
 def _line(preference: Preference, memory: Memory, *, quoted: bool) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from penchant.beliefs.errors import ModelError, PenchantError
-from penchant.beliefs.situations import Vector
+from penchant.beliefs.vectors import Vector
 from penchant.language.hub import model_file, open_session, padded
 from penchant.language.memo import Memo
 

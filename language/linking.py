@@ -8,7 +8,7 @@ import numpy as np
 
 from penchant.beliefs.evidence import Claim, Stance
 from penchant.beliefs.options import Trait, Value, spoken
-from penchant.beliefs.situations import Vectors
+from penchant.beliefs.vectors import Vectors
 from penchant.beliefs.words import folded, occurrences, stems
 from penchant.language.embedder import Embedder
 from penchant.language.reader import Reader, Verdict

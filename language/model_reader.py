@@ -10,7 +10,7 @@ from cachetools import LRUCache
 
 from penchant.beliefs.errors import ReplyError
 from penchant.beliefs.evidence import OPENINGS, Claim, Stance
-from penchant.beliefs.situations import Vector
+from penchant.beliefs.vectors import Vector
 from penchant.beliefs.words import WORD, named_in, occurrences
 from penchant.language import prompts
 from penchant.language.chat import Chat, Schema, array, record, string

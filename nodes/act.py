@@ -25,13 +25,13 @@ def brief(state: State) -> Brief:
 
 
 async def _write(state: State, services: Services) -> State:
-    assert services.assistant is not None
+    writer, recalled = services.writer_for(state["person"]), state["recalled"]
+    assert writer is not None
     # A draft that the judge may send back is not shown as it comes.
-    reviewed = any(one.stance.firm for one in state["recalled"].preferences)
+    reviewed = recalled.criteria or any(one.stance.firm for one in recalled.preferences)
     on_token = None if reviewed else get_config()["configurable"].get(ON_TOKEN)
-    faults = [fault for draft in state.get("faults", []) for fault in draft]
-    text = await services.assistant.write(brief(state), faults, on_token)
-    return {"record": replace(state["record"], text=text)}
+    text = await writer.write(brief(state), next(reversed(state.get("drafts", [])), None), on_token)
+    return {"record": replace(state["record"], text=text, plan=recalled.plan)}
 
 
 def _choose(state: State) -> State:

@@ -60,8 +60,7 @@ async def _about_writing(
 ) -> tuple[Asked | None, State]:
     """The model names what it finds unclear; the beliefs say whether that is really unknown."""
     record, person, (asked_for, *answers) = state["record"], state["person"], state["wishes"]
-    assert services.assistant is not None
-    if (doubt := await services.assistant.doubt(brief(state))) is None:
+    if not (doubt := services.assistant and await services.assistant.doubt(brief(state))):
         return None, State(why="The model finds nothing unclear.")
     options = tuple(map(Option, doubt.choices))
     occasion = replace(record.occasion, options=options)
@@ -71,7 +70,7 @@ async def _about_writing(
     listed = tuple(option.identity for option in options)
     if _known(outlook, ahead) or any({*listed} == {*asked.listed} for asked in record.asked):
         cited = outlook.reasons(ahead.options[0])
-        recalled = await recall(person, occasion.wording, services, cited=cited)
+        recalled = await recall(person, occasion, services, cited=cited)
         return None, _standing(ahead) | State(recalled=recalled)
     question = Question(
         id=question_id, text=doubt.question, attribute=doubt.matter or None, choices=doubt.choices

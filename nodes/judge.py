@@ -1,19 +1,21 @@
-"""Check the choice or the draft against the person's hard limits before they see it."""
+"""Check the choice or the draft against hard limits and the rubric, before they see it."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
+from penchant.beliefs.drafts import Draft, best, goes_back
 from penchant.beliefs.evidence import Occasion
 from penchant.beliefs.forecast import SHORTLIST, ranked
 from penchant.beliefs.options import Option
 from penchant.beliefs.outlook import Outlook, applies
+from penchant.beliefs.preferences import Preference
 from penchant.beliefs.turns import TurnRecord
 from penchant.language.screening import READ_AT_MOST, Findings, Risk, safest, screen
 from penchant.nodes.services import Services
 from penchant.nodes.state import State
+from penchant.rubrics.marking import marked_if_possible
 from penchant.stores.people import Person
-
-DRAFTS = 3
 
 
 async def judge(state: State, services: Services) -> State:
@@ -27,19 +29,39 @@ async def judge(state: State, services: Services) -> State:
 
 
 async def _judge_draft(state: State, services: Services) -> State:
-    record, recalled = state["record"], state["recalled"].preferences
-    assert record.text is not None and services.reviewer is not None
-    limits = [one for one in recalled if one.stance.firm]
+    record, recalled = state["record"], state["recalled"]
+    assert record.text is not None
+    limits = [one for one in recalled.preferences if one.stance.firm]
+    criteria = [one.text for one in recalled.criteria]
+    verdict, breaches = await asyncio.gather(
+        marked_if_possible(record.text, criteria, services.critic),
+        _breaches(record.text, limits, services),
+    )
+    drafts = [*state.get("drafts", []), Draft(record.text, verdict, breaches)]
+    if goes_back(drafts):
+        return {"drafts": drafts}
+    text, verdict, broken = best(drafts)
+    if broken:
+        return {"record": replace(record, status="blocked", text=None, because=tuple(broken))}
+    used = (one for one in (*recalled.preferences, *recalled.criteria) if one.evidence_ids)
+    return {
+        "record": replace(
+            record,
+            status="done",
+            text=text,
+            marks=verdict.marks,
+            because=tuple(dict.fromkeys(one.evidence_ids[-1] for one in used)),
+            unchecked=() if services.reviewer else tuple(one.evidence_ids[-1] for one in limits),
+        )
+    }
+
+
+async def _breaches(text: str, limits: list[Preference], services: Services) -> dict[str, str]:
+    if not limits or services.reviewer is None:
+        return {}
     described = [f"{one.text} {one.scope or ''}".strip() for one in limits]
-    reasons = await services.reviewer.review(record.text, described) if limits else []
-    faults = {one: f"{one.text}: {why}" for one, why in zip(limits, reasons, strict=True) if why}
-    earlier = state.get("faults", [])
-    if faults and len(earlier) + 1 < DRAFTS:
-        return {"faults": [*earlier, list(faults.values())]}
-    because = tuple(one.evidence_ids[-1] for one in faults or recalled)
-    if faults:
-        return {"record": replace(record, status="blocked", text=None, because=because)}
-    return {"record": replace(record, status="done", because=because)}
+    reasons = zip(limits, await services.reviewer.review(text, described), strict=True)
+    return {one.evidence_ids[-1]: f"{one.text}: {why}" for one, why in reasons if why}
 
 
 async def _judge_choice(state: State, services: Services) -> State:

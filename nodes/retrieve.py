@@ -3,14 +3,17 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from penchant.beliefs import crowd
+from penchant.beliefs.errors import InvalidInputError
 from penchant.beliefs.evidence import Claim, Evidence, Occasion, Stance
 from penchant.beliefs.outlook import Outlook, look
-from penchant.beliefs.preferences import Preference
+from penchant.beliefs.preferences import as_preference
 from penchant.beliefs.relevance import MANNER, relevant
+from penchant.beliefs.standards import Held
 from penchant.beliefs.statements import Said
 from penchant.beliefs.turns import TurnRecord
 from penchant.language import kinds
-from penchant.language.briefing import Recall, briefing
+from penchant.language.briefing import Recall, briefed
 from penchant.language.embedder import Embedder
 from penchant.language.grounding import ground, read_in_view
 from penchant.language.linking import Linker
@@ -19,6 +22,7 @@ from penchant.language.reader import Reader
 from penchant.nodes.services import Services
 from penchant.nodes.state import State
 from penchant.nodes.update_drift import keeping, store
+from penchant.rubrics import common
 from penchant.stores.people import Person, texts_of
 
 SURE_IN_PASSING = 0.8
@@ -31,6 +35,11 @@ HINT = 0.7
 async def retrieve(state: State, services: Services) -> State:
     user, record = state["user"], state["record"]
     person = await services.people.load(user)
+    if not record.occasion.options and not services.writer_for(person):
+        raise InvalidInputError(
+            "A request needs options to choose among, or a chat model to write with. "
+            "Pass options=[...] here, or model=... to Penchant."
+        )
     reader = services.reader_for(user, person, patient=not record.role)
     if record.asked or record.role:
         # The words are stored already: on this turn's first pass, or as the host's message.
@@ -48,26 +57,40 @@ async def retrieve(state: State, services: Services) -> State:
     if record.occasion.options:
         found["outlook"] = await outlook_for(person, record.occasion, wishes, services)
     else:
-        found["recalled"] = await recall(person, record.occasion.wording, services)
+        found["recalled"] = await recall(person, record.occasion, services)
     return found
 
 
 async def recall(
     person: Person,
-    text: str,
+    occasion: Occasion,
     services: Services,
     *,
     most: int = RECALLED,
     cited: Collection[str] = (),
     in_hand: Collection[str] = (),
+    writing: bool = True,
 ) -> Recall:
     """`in_hand` names unread words that the prompt has already."""
-    found: list[Preference] = []
-    if person.memory.evidence:
+    memory, text = person.memory, occasion.wording
+    found = Recall(unread=tuple(u.event.quote for u in person.unread if u.event.id not in in_hand))
+    if memory.statements or memory.scopes:
         vectors = await services.people.vectors(person, [text, *MANNER])
-        found = relevant(person.memory, text, vectors, services.clock(), most, cited)
-    unread = [one.event.quote for one in person.unread if one.event.id not in in_hand]
-    return briefing(found, unread, person.memory)
+        tastes = relevant(memory, text, vectors, services.clock(), most, cited)
+        found = replace(found, preferences=tuple(tastes))
+    if writing and (held := await rubric_for(person, occasion.context, services)):
+        found = replace(found, criteria=tuple(map(as_preference, held)))
+    if writing and memory.standards.procedures:
+        vectors = await services.people.vectors(person, [occasion.request])
+        if steps := memory.standards.procedure(occasion.request, occasion.context, vectors):
+            found = replace(found, plan=tuple(steps.standard.text.splitlines()))
+    return briefed(found, memory)
+
+
+async def rubric_for(person: Person, context: str, services: Services) -> list[Held]:
+    own = person.memory.standards
+    counts = await services.ledger.tally(person.user, common.IDS) if services.pooling else {}
+    return own.rubric(context) + (common.borrowed(counts, own, context) if counts else [])
 
 
 async def read_request(
@@ -140,4 +163,8 @@ async def outlook_for(
     # A person of whom nothing is known costs no embedding.
     needed = texts_of(occasion) if person.memory.scopes else [occasion.wording] * bool(said)
     vectors = await services.people.vectors(person, needed)
-    return look(person.memory, occasion, vectors, services.clock(), said, wishes)
+    prior = None
+    if services.pooling:
+        ballots = crowd.ballots(occasion.traits)
+        prior = crowd.prior(ballots, await services.ledger.tally(person.user, ballots.values()))
+    return look(person.memory, occasion, vectors, services.clock(), said, wishes, prior)

@@ -6,11 +6,15 @@ from dataclasses import dataclass, replace
 from penchant.beliefs.evidence import Stance
 from penchant.beliefs.turns import TurnRecord
 from penchant.language.assistant import Assistant
+from penchant.language.chat import Chat
 from penchant.language.embedder import Embedder
 from penchant.language.model_judge import ModelJudge
 from penchant.language.model_reader import ModelReader
 from penchant.language.reader import Judge, Reader
 from penchant.nodes import news
+from penchant.rubrics.critic import Critic
+from penchant.rubrics.tuning.loading import adapted_model, unload_adapters
+from penchant.stores.adapters import Adapters
 from penchant.stores.ledger import Ledger
 from penchant.stores.people import People, Person
 
@@ -26,7 +30,11 @@ class Services:
     local_reader: Reader
     assistant: Assistant | None = None
     reviewer: ModelJudge | None = None
-    """Checks what the assistant wrote. There is one wherever there is an assistant."""
+    """Checks what was written against hard limits."""
+    critic: Critic | None = None
+    adapters: Adapters
+    pooling: bool = False
+    """Whether people's tastes count towards a prior for others."""
 
     def clock(self) -> float:
         return time.time()
@@ -48,10 +56,17 @@ class Services:
         subjects = {subject: person.vectors[subject] for subject in named}
         return replace(self.reader, user=user, subjects=subjects, patient=patient)
 
+    def writer_for(self, person: Person) -> Assistant | None:
+        if folder := self.adapters.of(person.key):
+            return Assistant(Chat(adapted_model(folder), "adapted"))
+        return self.assistant
+
     def without_chat_models(self) -> "Services":
-        return replace(self, reader=self.local_reader, checker=self.local_reader)
+        return replace(self, reader=self.local_reader, checker=self.local_reader, critic=None)
 
     def clear(self) -> None:
         """Drop all cached text."""
-        for cache in (self.reader, self.checker, self.local_reader, self.embedder):
-            cache.clear()
+        for cache in (self.reader, self.checker, self.local_reader, self.embedder, self.critic):
+            if cache:
+                cache.clear()
+        unload_adapters()

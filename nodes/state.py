@@ -6,6 +6,7 @@ from typing import Annotated
 from langgraph.channels import UntrackedValue
 from typing_extensions import TypedDict
 
+from penchant.beliefs.drafts import Draft
 from penchant.beliefs.evidence import Evidence
 from penchant.beliefs.forecast import Forecast
 from penchant.beliefs.learning import Learned
@@ -42,6 +43,6 @@ class State(TypedDict, total=False):
     forecast: Annotated[Forecast | None, UntrackedValue]
     recalled: Annotated[Recall, UntrackedValue]
     """In place of an outlook, for a request with no options."""
-    faults: Annotated[list[list[str]], UntrackedValue]
-    """For each draft that the judge sent back, its reasons."""
+    drafts: Annotated[list[Draft], UntrackedValue]
+    """Those that the judge sent back."""
     lesson: Annotated[Learned, UntrackedValue]

@@ -4,8 +4,9 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
+from penchant.beliefs.crowd import votes
 from penchant.beliefs.errors import ExpiredError, ModelError
-from penchant.beliefs.evidence import Evidence, Unread
+from penchant.beliefs.evidence import FEEDBACK, SPOKEN, Evidence, Unread
 from penchant.beliefs.learning import Learned, absorb, nothing_learned
 from penchant.beliefs.turns import Asked, TurnRecord
 from penchant.language.embedder import Embedder
@@ -14,6 +15,7 @@ from penchant.language.reader import Reader, Reading
 from penchant.nodes import news
 from penchant.nodes.services import Services
 from penchant.nodes.state import State
+from penchant.rubrics.reactions import standards_in
 from penchant.stores.people import Person, texts_of
 
 KEPT = "/kept"
@@ -50,13 +52,29 @@ async def learn(user: str, event: Evidence, asked: Asked | None, services: Servi
     async with keeping(user, person, event, services):
         if event.id in person.memory.evidence:
             return nothing_learned(event, "This event was already recorded.")
-        if event.text is None or event.source in ("setting", "edit"):
-            return await store(user, person, event, services)
-        reader = services.reader_for(user, person)
-        if event.occasion:
-            understood = await understand(event, asked, reader, services.embedder)
-            return await store(user, person, understood, services)
-        return await _learn_statement(user, person, event, await reader.read(event.text), services)
+        if event.text is not None and event.source in SPOKEN:
+            reader = services.reader_for(user, person)
+            if not event.occasion:
+                reading = await reader.read(event.text)
+                return await _learn_statement(user, person, event, reading, services)
+            event = await understand(event, asked, reader, services.embedder)
+        return await store(user, person, await _with_standards(event, person, services), services)
+
+
+async def _with_standards(event: Evidence, person: Person, services: Services) -> Evidence:
+    """Feedback on something written, with what it shows of how they want things written."""
+    if (
+        event.source not in FEEDBACK
+        or not event.occasion
+        or event.occasion.options
+        or event.one_off
+    ):
+        return event
+    if (turn := await services.ledger.turn(person.user, event.turn_id or "")) is None:
+        return event
+    known = person.memory.standards
+    found = await standards_in(event, turn, known, services.critic, services.embedder)
+    return replace(event, standards=found)
 
 
 @asynccontextmanager
@@ -74,7 +92,7 @@ async def keeping(
     try:
         yield
     except ModelError as error:
-        if words.text is None or words.source == "setting":
+        if words.text is None or words.source not in (*SPOKEN, *FEEDBACK):
             raise
         if not copies:
             # The question's own id stays free, for whatever they answer when they try again.
@@ -129,6 +147,9 @@ async def store(user: str, person: Person, evidence: Evidence, services: Service
         services.people.uncache(user)
         raise
     await services.people.load(user)
+    if services.pooling and learned:
+        gone = [one.id for one in learned.replaced]
+        await services.ledger.vote(user, votes([*learned.new, *learned.confirmed]), gone)
     return learned
 
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from penchant.beliefs.situations import Vector
+from penchant.beliefs.vectors import Vector
 from penchant.stores.database import threaded
 from penchant.stores.index import BATCH, Rows, VectorIndex, fetch, rows_of, upsert
 from penchant.stores.sqlite_ledger import SqliteLedger

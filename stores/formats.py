@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from penchant.beliefs.checks import MAX_ID, checked_text
 from penchant.beliefs.errors import FormatError, InvalidInputError
-from penchant.beliefs.evidence import Evidence, Unread
+from penchant.beliefs.evidence import Evidence, Stance, Unread
 from penchant.beliefs.turns import TurnRecord
 
 FORMAT = 2
@@ -74,7 +74,9 @@ def _fault(record: Evidence | TurnRecord) -> str | None:
         return (
             "is asking with no question" if record.status == "asking" and not record.asked else None
         )
-    if not all(0 <= claim.sure <= 1 for claim in record.claims):
+    if any(claim.stance is Stance.WRITING for claim in record.claims):
+        return "has a criterion among its claims"
+    if not all(0 <= one.sure <= 1 for one in record.claims + record.standards):
         return "has a chance outside 0 to 1"
     if any(claim.stance.bound and claim.number is None for claim in record.claims):
         return "has a bound with no number"

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from penchant.beliefs.situations import Vector
+from penchant.beliefs.vectors import Vector
 
 BATCH = 500
 

@@ -75,6 +75,12 @@ class Ledger(Protocol):
 
     async def drop_thread(self, thread: str) -> None: ...
 
+    async def vote(self, user: str, add: Collection[str], remove: Collection[str]) -> None:
+        """Count the person, or no longer, among those who hold these preferences."""
+
+    async def tally(self, user: str, ids: Collection[str]) -> dict[str, int]:
+        """How many people other than `user` hold each preference."""
+
     # An index calls these from its own thread.
 
     def living(self, keys: Collection[str]) -> set[str]:

@@ -10,7 +10,7 @@ from cachetools import LRUCache
 
 from penchant.beliefs.evidence import Evidence, Occasion, Unread
 from penchant.beliefs.memory import Memory, labels
-from penchant.beliefs.situations import Vector, Vectors
+from penchant.beliefs.vectors import Vector, Vectors
 from penchant.language.embedder import Embedder
 from penchant.stores.index import VectorIndex
 from penchant.stores.ledger import Ledger
@@ -20,6 +20,7 @@ CACHED_EVIDENCE = 30_000
 
 @dataclass
 class Person:
+    user: str
     key: str | None = None
     version: int = 0
     memory: Memory = field(default_factory=Memory)
@@ -39,6 +40,8 @@ def texts_of(occasion: Occasion | None, evidence: Evidence | None = None) -> Ite
     if occasion:
         yield occasion.wording
         yield from labels(occasion).values()
+        if evidence and evidence.standards:
+            yield occasion.request
     for claim in evidence.claims if evidence else ():
         if claim.lasting:
             yield from filter(
@@ -55,12 +58,12 @@ class People:
     async def load(self, user: str) -> Person:
         with self._mutex:
             # Taken out, so that a load which fails half way leaves nothing behind.
-            person = self._cache.pop(user, None) or Person()
+            person = self._cache.pop(user, None) or Person(user)
         key, version, evidence, unread, whole = await self._ledger.changes(
             user, person.key, person.version
         )
         if whole and person.key is not None:
-            person = Person()
+            person = Person(user)
         person.key = key
         if key and evidence:
             texts = {text for one in evidence for text in texts_of(one.occasion, one)}

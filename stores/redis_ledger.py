@@ -17,10 +17,18 @@ from penchant.stores.redis_space import RedisSpace
 from penchant.stores.redis_streams import OUT
 
 WRITE = """
-local lock, about, evidence, turns, unread, threads = unpack(KEYS)
-local keys, waiting, paused, owners, out = unpack(KEYS, 7)
+local lock, about, evidence, turns, unread, threads, votes = unpack(KEYS)
+local keys, waiting, paused, owners, tally, out = unpack(KEYS, 8)
 local token, user, fresh, kept, w = ARGV[1], ARGV[2], ARGV[3], ARGV[4], cjson.decode(ARGV[5])
 if token ~= '' and redis.call('GET', lock) ~= token then return false end
+for _, id in ipairs(w.erase and redis.call('SMEMBERS', votes) or w.unvote or {}) do
+    if redis.call('SREM', votes, id) == 1 and redis.call('HINCRBY', tally, id, -1) < 1 then
+        redis.call('HDEL', tally, id)
+    end
+end
+for _, id in ipairs(w.vote or {}) do
+    if redis.call('SADD', votes, id) == 1 then redis.call('HINCRBY', tally, id, 1) end
+end
 if w.erase then
     redis.call('SREM', keys, redis.call('HGET', about, 'key') or '')
     redis.call('DEL', about, evidence, turns, unread)
@@ -52,8 +60,8 @@ for _, n in ipairs(w.news) do redis.call('XADD', out, 'MAXLEN', '~', kept, '*', 
 return redis.call('HGET', about, 'key') or ''
 """
 """Every write is this one script, so that it is all or none, and refused to a lapsed lease."""
-OWN = ("lock", "about", "evidence", "turns", "unread", "threads")
-SHARED = ("keys", "waiting", "paused", "owners", OUT)
+OWN = ("lock", "about", "evidence", "turns", "unread", "threads", "votes")
+SHARED = ("keys", "waiting", "paused", "owners", "tally", OUT)
 
 
 class RedisLedger:
@@ -152,6 +160,19 @@ class RedisLedger:
             self._redis.pipeline().srem(own, thread).zrem(paused, thread).hdel(
                 owners, thread
             ).execute()
+
+    @threaded
+    def vote(self, user: str, add: Collection[str], remove: Collection[str]) -> None:
+        self._write(user, vote=list(add), unvote=list(remove))
+
+    @threaded
+    def tally(self, user: str, ids: Collection[str]) -> dict[str, int]:
+        if not (names := list(ids)):
+            return {}
+        steps = self._redis.pipeline().hmget(self._space.key("tally"), names)
+        counts, own = steps.smismember(self._space.person(user, "votes"), names).execute()
+        others = (int(count or 0) - mine for count, mine in zip(counts, own, strict=True))
+        return {name: count for name, count in zip(names, others, strict=True) if count}
 
     def living(self, keys: Collection[str]) -> set[str]:
         present = self._redis.smismember(self._space.key("keys"), list(keys)) if keys else []

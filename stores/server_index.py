@@ -8,7 +8,7 @@ from typing import Any
 
 from anyio import fail_after, to_thread
 
-from penchant.beliefs.situations import Vector
+from penchant.beliefs.vectors import Vector
 from penchant.stores.database import threaded
 from penchant.stores.index import Rows, VectorIndex, fetch, rows_of, upsert
 from penchant.stores.ledger import Ledger

@@ -45,6 +45,11 @@ CREATE TABLE unread (
     id TEXT NOT NULL, at REAL NOT NULL, body TEXT NOT NULL, UNIQUE (person, id)
 );
 CREATE TABLE orphans (key TEXT PRIMARY KEY, namespace TEXT NOT NULL);
+CREATE TABLE votes (
+    preference TEXT NOT NULL, person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+    PRIMARY KEY (preference, person)
+) WITHOUT ROWID;
+CREATE INDEX votes_by_person ON votes (person);
 """,
 )
 """The script at each index takes a store of that format to the next."""
@@ -190,6 +195,22 @@ class SqliteLedger:
                 db.execute("UPDATE threads SET person = ? WHERE person = ?", (key, old))
         with self._mutex:
             scrub(self._connection)
+
+    @threaded
+    def vote(self, user: str, add: Collection[str], remove: Collection[str]) -> None:
+        with self._transaction() as db:
+            key = self._enrol(db, user)
+            drop = "DELETE FROM votes WHERE preference = ? AND person = ?"
+            db.executemany(drop, [(one, key) for one in remove])
+            db.executemany("REPLACE INTO votes VALUES (?, ?)", [(one, key) for one in add])
+
+    @threaded
+    def tally(self, user: str, ids: Collection[str]) -> dict[str, int]:
+        query = """SELECT preference, count(*) FROM votes CROSS JOIN people ON person = key
+            WHERE preference IN (SELECT value FROM json_each(?)) AND namespace = ? AND user != ?
+            GROUP BY preference"""
+        with self._transaction("DEFERRED") as db:
+            return dict(db.execute(query, (json.dumps(list(ids)), *self._who(user))))
 
     def erasures(self) -> int:
         with self._transaction("DEFERRED") as db:

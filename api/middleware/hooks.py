@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
 from langchain.agents.middleware.types import ToolCallRequest
@@ -19,14 +19,17 @@ from penchant import arguments
 from penchant.agent import Penchant
 from penchant.beliefs.errors import InvalidInputError
 from penchant.beliefs.options import Option, checked_options
+from penchant.language.briefing import Recall
 from penchant.middleware import guard as guarding
 from penchant.middleware import listening, prompting, replies, results
 from penchant.middleware.questions import ask_preference
+from penchant.middleware.revising import Revision
 from penchant.middleware.run import (
     TURN_ID,
     HostState,
     Run,
     can_pause,
+    facts_of,
     results_in,
     since_model,
     user_of,
@@ -45,6 +48,8 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
         guard: The tools whose calls are checked against hard limits. As a mapping, each has a
             function from the call's arguments to what the call is for.
         max_questions: How often a run may pause to ask about a taste. It needs a checkpointer.
+        rubric: "advisory" puts the person's rubric in the prompt. "buffered" also holds a reply
+            back until it is marked, and has it rewritten if it fails. None leaves it out.
     """
 
     state_schema = HostState
@@ -56,7 +61,11 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
         options_from: results.OptionsFrom | None = None,
         guard: Iterable[str] | Mapping[str, guarding.Describe] = (),
         max_questions: int = 1,
+        rubric: Literal["advisory", "buffered"] | None = "advisory",
     ) -> None:
+        if rubric not in ("advisory", "buffered", None):
+            raise InvalidInputError('rubric must be "advisory", "buffered" or None.')
+        self._rubric = rubric
         self._engine, self._bridge = agent._engine, agent._bridge
         self._options_from = dict(options_from or {})
         names = [guard] if isinstance(guard, str) else guard
@@ -95,8 +104,9 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
     async def aafter_agent(self, state: HostState, runtime: Runtime[Any]) -> Update:
         user = user_of(runtime.context)
         with _shielded("record the turn"):
+            run, facts = _run(state), facts_of(runtime.context)
             await replies.record(
-                self._engine, user, _run(state), state["messages"], self._options_from
+                self._engine, user, run, state["messages"], self._options_from, facts
             )
         return None
 
@@ -112,14 +122,20 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
     ) -> ModelResponse[Any]:
-        return _stamped(handler(self._bridge.call(self._briefed, request)), request)
+        revision = self._bridge.call(self._briefed, request)
+        while revision.request:
+            self._bridge.call(revision.take, handler(revision.request))
+        return _stamped(revision.response, request)
 
     async def awrap_model_call(
         self,
         request: ModelRequest[Any],
         handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]],
     ) -> ModelResponse[Any]:
-        return _stamped(await handler(await self._briefed(request)), request)
+        revision = await self._briefed(request)
+        while revision.request:
+            await revision.take(await handler(revision.request))
+        return _stamped(revision.response, request)
 
     def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[..., Any]) -> Any:
         return handler(self._guarded(request))
@@ -127,12 +143,17 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
     async def awrap_tool_call(self, request: ToolCallRequest, handler: Callable[..., Any]) -> Any:
         return await handler(self._guarded(request))
 
-    async def _briefed(self, request: ModelRequest[Any]) -> ModelRequest[Any]:
-        user, run, memory = user_of(request.runtime.context), _run(request.state), ""
+    async def _briefed(self, request: ModelRequest[Any]) -> Revision:
+        user_of(request.runtime.context)
+        run, found = _run(request.state), Recall()
         with _shielded("recall"):
-            memory = await prompting.recalled(self._engine, user, run, request.messages)
+            found = await prompting.recalled(self._engine, run, request, writing=bool(self._rubric))
         asking = can_pause() and len(run["answers"]) < self._max_questions
-        return prompting.briefed(request, run, memory, asking=asking)
+        return Revision(
+            prompting.briefed(request, run, found.prompt, asking=asking),
+            [one.text for one in found.criteria if self._rubric == "buffered"],
+            self._engine.services.critic,
+        )
 
     def _guarded(self, request: ToolCallRequest) -> ToolCallRequest:
         if not self._guards:

@@ -7,10 +7,12 @@ from anyio import fail_after
 from langchain.agents.middleware import ModelRequest
 from langchain_core.messages import AIMessage, AnyMessage, SystemMessage, ToolMessage
 
+from penchant.beliefs.evidence import Occasion
 from penchant.engine import Engine
 from penchant.language import prompts
+from penchant.language.briefing import Recall
 from penchant.middleware.questions import ask_preference
-from penchant.middleware.run import Run, spoken
+from penchant.middleware.run import Run, facts_of, spoken, user_of
 from penchant.nodes.retrieve import recall
 
 RECALL_SECONDS = 15
@@ -18,17 +20,23 @@ FOLLOW_UP_LENGTH = 40
 """A message this short ("Yes, book it") is about whatever the one before it was."""
 
 
-async def recalled(engine: Engine, user: str, run: Run, messages: Sequence[AnyMessage]) -> str:
-    topic = run["request"]
+async def recalled(
+    engine: Engine, run: Run, request: ModelRequest[Any], *, writing: bool
+) -> Recall:
+    user, messages, topic = user_of(request.runtime.context), request.messages, run["request"]
     if len(topic) < FOLLOW_UP_LENGTH:
         topic = " ".join([topic, *(one.text[:300] for one in spoken(messages)[-2:-1])])
+    occasion = Occasion(request=topic, options=(), context=facts_of(request.runtime.context))
     with fail_after(RECALL_SECONDS):
         async with engine.attending(user, wait=0):
-            person = await engine.services.people.load(user)
-            found = await recall(
-                person, topic, engine.services, cited=run["cited"], in_hand=run["heard"]
+            return await recall(
+                await engine.services.people.load(user),
+                occasion,
+                engine.services,
+                cited=run["cited"],
+                in_hand=run["heard"],
+                writing=writing,
             )
-    return found.prompt
 
 
 def briefed(

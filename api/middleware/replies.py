@@ -19,7 +19,12 @@ SEARCHES = "(replies with options)"
 
 
 async def record(
-    engine: Engine, user: str, run: Run, messages: Sequence[AnyMessage], options_from: OptionsFrom
+    engine: Engine,
+    user: str,
+    run: Run,
+    messages: Sequence[AnyMessage],
+    options_from: OptionsFrom,
+    context: str,
 ) -> None:
     reply = last_reply(messages)
     text = str(reply.text) if reply else ""
@@ -34,7 +39,7 @@ async def record(
     turn = arguments.carried_out(
         run["id"],
         engine.services.clock(),
-        Occasion(request=run["request"], options=options),
+        Occasion(request=run["request"], options=options, context="" if options else context),
         offered[0] if offered else None,
         text[:MAX_MATERIAL].strip() or None,
     )

@@ -11,6 +11,7 @@ from langgraph.config import get_config
 from langgraph.constants import CONFIG_KEY_CHECKPOINTER
 from typing_extensions import TypedDict
 
+from penchant.arguments import context_of
 from penchant.beliefs.checks import MAX_ID, checked_text
 from penchant.beliefs.errors import InvalidInputError
 
@@ -38,12 +39,17 @@ class HostState(AgentState[Any]):
     penchant_run: NotRequired[Annotated[Run, PrivateStateAttr]]
 
 
+def _field(context: object, name: str) -> Any:
+    return context.get(name) if isinstance(context, Mapping) else getattr(context, name, None)
+
+
+def facts_of(context: object) -> str:
+    """The context that the person's rubric depends on, if the host gives one."""
+    return context_of(_field(context, "writing_context"))
+
+
 def user_of(context: object) -> str:
-    named = (
-        context.get("user_id")
-        if isinstance(context, Mapping)
-        else getattr(context, "user_id", None)
-    )
+    named = _field(context, "user_id")
     if named is None:
         raise InvalidInputError(
             'PenchantMiddleware needs to know whose run this is. Pass context={"user_id": ...}, '

@@ -8,7 +8,7 @@ from anyio import to_thread
 from fastapi import APIRouter, Body, Depends, Header
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from penchant import Event, Option, Penchant, PenchantError, Preference, Turn
+from penchant import Criterion, Event, Option, Penchant, PenchantError, Preference, Turn
 from penchant.apps.server import schemas as s
 from penchant.graphs.schemas import OptionInput
 from penchant.subscription import Subscription
@@ -38,6 +38,10 @@ def calls(agent: Penchant, catalogue: Sequence[Option] | None) -> APIRouter:
     post("recall", s.Recall, s.Recalled)
     post("rank", s.Rank, list[s.Ranked])
     post("record", s.Record, s.Turn)
+    post("learn_style", s.LearnStyle, list[Criterion])
+    post("rubric", s.Rubric, list[Criterion])
+    post("edit_rubric", s.EditRubric, list[Criterion])
+    post("score", s.Score, s.Verdict)
     post("forget", s.Forget, None)
 
     @api.post("/say", response_model=s.Reply, description=agent.asay.__doc__)

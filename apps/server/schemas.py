@@ -5,13 +5,15 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool
 
-from penchant import Option, Preference, Question, Stance
+from penchant import Mark, Option, Preference, Question, Stance
 from penchant.beliefs.checks import MAX_ID, MAX_OPTIONS, MAX_QUESTIONS
 from penchant.beliefs.evidence import Source
 from penchant.beliefs.options import Scalar
 from penchant.beliefs.turns import Status
 from penchant.conversation import Intent
 from penchant.graphs.schemas import OptionInput
+
+Context = str | dict[str, Scalar] | None
 
 
 class Body(BaseModel):
@@ -39,7 +41,7 @@ class Observe(Words):
 
 class Situated(Words):
     options: list[str | OptionInput] | None = Field(None, max_length=MAX_OPTIONS)
-    context: str | dict[str, Scalar] | None = None
+    context: Context = None
 
 
 class Request(Situated, Observe):
@@ -59,6 +61,7 @@ class Record(Situated, Observe):
 
 
 class Recall(Words):
+    context: Context = None
     k: int = Field(8, ge=1)
 
 
@@ -80,6 +83,7 @@ class Feedback(Body):
     accepted: StrictBool | None = None
     preferred: str | OptionInput | None = None
     edited: str | None = None
+    plan: list[str] | None = None
     event_id: str | None = None
 
 
@@ -99,6 +103,24 @@ class Forget(Body):
     preference_id: str | None = None
 
 
+class Rubric(Body):
+    context: Context = None
+
+
+class LearnStyle(Rubric):
+    texts: list[str]
+    rivals: list[str] | None = None
+
+
+class EditRubric(Rubric):
+    add: list[str] | None = None
+    remove: list[str] | None = None
+
+
+class Score(Rubric):
+    text: str
+
+
 class Result(BaseModel):
     model_config = ConfigDict(from_attributes=True)
 
@@ -113,6 +135,14 @@ class Turn(Result):
     confidence: float
     because: list[str]
     unchecked: list[str]
+    marks: list[Mark]
+    plan: list[str]
+
+
+class Verdict(Result):
+    score: float
+    passed: bool
+    marks: list[Mark]
 
 
 class Learned(Result):
@@ -135,6 +165,8 @@ class Reply(Result):
 class Recalled(Result):
     preferences: list[Preference]
     unread: list[str]
+    criteria: list[Preference]
+    plan: list[str]
     prompt: str
 
 

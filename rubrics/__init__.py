@@ -1,0 +1,1 @@
+"""How a person wants things written: criteria, and how they are learned and marked."""

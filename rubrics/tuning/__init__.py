@@ -1,0 +1,1 @@
+"""Learning in weights, with the extra `train`. Only `trainers` and `writer` import torch."""
