@@ -8,7 +8,7 @@ SOURCE := api apps beliefs graphs language nodes rubrics simulators stores
 FILES := $(shell find $(SOURCE) -type f ! -name '*.pyc' | sort | cksum | cut -d ' ' -f 1)
 INSTALLED := .venv/installed-$(FILES)
 
-.PHONY: install demo test lint services studio test-package test-llama trial-workers
+.PHONY: install demo test lint services studio test-package test-llama test-train trial-workers
 
 install: $(INSTALLED)
 
@@ -28,7 +28,7 @@ studio: install
 		$(BIN)/langgraph dev --host 127.0.0.1 --port $(PORT) --no-reload --no-browser
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .
@@ -45,9 +45,14 @@ trial-workers: install
 test-llama: install
 	$(BIN)/pytest tests/llama/real_server.py
 
+test-train: install
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt \
+		--config-settings editable_mode=strict --editable '.[train]'
+	$(BIN)/pytest tests/weights/training.py
+
 $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt \
-		--config-settings editable_mode=strict --editable '.[dev,serve,studio]'
+		--config-settings editable_mode=strict --editable '.[dask,dev,report,serve,studio]'
 	rm -f .venv/installed-*
 	touch $@

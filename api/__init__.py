@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from penchant.conversation import Reply
     from penchant.events import Event
     from penchant.language.briefing import Recall
+    from penchant.language.local_embeddings import LocalEmbeddings
+    from penchant.language.models import chat_model
     from penchant.middleware.hooks import PenchantMiddleware
     from penchant.parts import Ranked
     from penchant.rubrics.criteria import Criterion
@@ -36,6 +38,7 @@ __all__ = [
     "FormatError",
     "InvalidInputError",
     "Learned",
+    "LocalEmbeddings",
     "Mark",
     "ModelError",
     "NotFoundError",
@@ -52,6 +55,7 @@ __all__ = [
     "StoreError",
     "Turn",
     "Verdict",
+    "chat_model",
 ]
 
 # These bring in LangGraph or numpy, which `penchant --help` should not wait for.
@@ -59,6 +63,8 @@ _ON_FIRST_USE = {
     "Penchant": "penchant.agent",
     "PenchantMiddleware": "penchant.middleware.hooks",
     "Criterion": "penchant.rubrics.criteria",
+    "LocalEmbeddings": "penchant.language.local_embeddings",
+    "chat_model": "penchant.language.models",
     "Event": "penchant.events",
     "Ranked": "penchant.parts",
     "Recall": "penchant.language.briefing",

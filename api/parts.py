@@ -1,6 +1,8 @@
 """Ranking and recording, for an app that makes the choice itself. The caller holds the lock."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
 from anyio import to_thread
 
@@ -16,6 +18,7 @@ from penchant.rubrics.marking import counted
 from penchant.stores.people import Person
 
 MOST_READ = 50
+LIKED_ABOVE = 0.6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +26,8 @@ class Ranked:
     option: Option
     confidence: float = 0.0
     """The chance that the person would choose no other."""
+    liked: tuple[str, ...] = ()
+    """Those of its values that the person is believed to favour."""
     because: tuple[str, ...] = ()
     unchecked: tuple[str, ...] = ()
     """Hard limits that the option may break, and words not yet read."""
@@ -65,10 +70,18 @@ def _listed(
     # The first is the one that `request` would choose; ties among the rest keep their order.
     passing.sort(key=lambda option: option is not ahead.options[0])
     unread = [one.event.quote for one in person.unread]
+    believed = cache(outlook.chances)
+
+    def liked(option: Option) -> Iterator[str]:
+        for value in sorted(option.values):
+            if believed(value.slot).get(value.name, (0, 0))[0] > LIKED_ABOVE:
+                yield option.traits[value].words
+
     return [
         Ranked(
             option=option,
             confidence=round(chances.get(option, 0.0), 3),
+            liked=tuple(liked(option)),
             because=person.quotes(outlook.reasons(option)) if place < SHORTLIST else (),
             unchecked=(*(found.limit.evidence.quote for found in findings[option]), *unread),
         )

@@ -7,6 +7,7 @@ from typing import Any
 from anyio import to_thread
 
 from penchant import arguments
+from penchant.beliefs.checks import checked_text
 from penchant.beliefs.crowd import votes
 from penchant.beliefs.erasure import checks_against, without
 from penchant.beliefs.errors import InvalidInputError, NotFoundError
@@ -38,6 +39,20 @@ class Records(Facet):
         """Record a preference exactly as given, with no reader in the way."""
         async with self._attending(user, wait=0):
             event = arguments.setting(self._services.clock(), value, stance, attribute, kind)
+            return await self._runner.learn(user, event)
+
+    async def anote(
+        self, user: str, text: str, *, kind: str | None = None, event_id: str | None = None
+    ) -> Learned:
+        """Take in what your own records say of the person, such as a summary of past talks."""
+        event = Evidence(
+            id=arguments.new_id(event_id, user),
+            at=self._services.clock(),
+            source="note",
+            text=checked_text(text, "note"),
+            kind=arguments.optional_id(kind, "kind"),
+        )
+        async with self._attending(user, wait=0):
             return await self._runner.learn(user, event)
 
     async def acorrect(self, user: str, preference_id: str, *, stance: Stance | str) -> Learned:
@@ -88,6 +103,7 @@ class Records(Facet):
             await _forget(self._engine, user, preference_id)
 
     set_preference = blocking(aset_preference)
+    note = blocking(anote)
     correct = blocking(acorrect)
     preferences = blocking(apreferences)
     history = blocking(ahistory)

@@ -15,7 +15,7 @@ def converse(agent: Penchant, user: str, options: Sequence[Option]) -> None:
     conversation = uuid.uuid4().hex
     while True:
         try:
-            text = console.input(plain(f"{'you':>8}  ", "bold green")).strip()
+            text = console.input(plain(f"{'you':>9}  ", "bold green")).strip()
         except (EOFError, KeyboardInterrupt):
             console.print()
             return

@@ -3,18 +3,16 @@
 import getpass
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
-from penchant import NotFoundError, PenchantError
-from penchant.apps import display, simulate
+from penchant import InvalidInputError, NotFoundError, PenchantError
+from penchant.apps import display, style, train
+from penchant.apps.arguments import Catalogue, ChromaUrl, Home, Model, RedisUrl, User, open_agent
 from penchant.apps.catalogue import BUILT_IN, read_catalogue
 from penchant.apps.display import console, messages, plain
 from penchant.apps.files import read_json, write_json
-
-if TYPE_CHECKING:
-    from penchant import Penchant
 
 app = typer.Typer(
     help="An agent that learns what each person likes from working with them.",
@@ -22,34 +20,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.add_typer(simulate.app, name="simulate")
-
-User = Annotated[str, typer.Argument(help="The person's id.")]
-Home = Annotated[
-    Path | None,
-    typer.Option(
-        envvar="PENCHANT_HOME", help="Where all is stored.", show_default="your data folder"
-    ),
-]
-
-
-Catalogue = Annotated[
-    Path, typer.Option(help="A CSV or JSON file of options.", show_default="built in")
-]
-RedisUrl = Annotated[str | None, typer.Option(envvar="PENCHANT_REDIS_URL", show_default=False)]
-ChromaUrl = Annotated[str | None, typer.Option(envvar="PENCHANT_CHROMA_URL", show_default=False)]
-Model = Annotated[
-    str | None,
-    typer.Option(
-        envvar="PENCHANT_MODEL", help="A chat model's name or base URL.", show_default=False
-    ),
-]
-
-
-def _agent(home: Path | None = None, **settings: Any) -> "Penchant":
-    from penchant import Penchant
-
-    return Penchant(home=home, **settings)
+app.add_typer(style.app, name="style")
+app.add_typer(train.app, name="train")
 
 
 @app.command()
@@ -63,7 +35,7 @@ def chat(
     options = read_catalogue(catalogue)
     from penchant.apps.chat import converse
 
-    with _agent(home, model=model) as agent:
+    with open_agent(home, model=model) as agent:
         converse(agent, getpass.getuser() if user is None else user, options)
 
 
@@ -76,7 +48,7 @@ def show(
     home: Home = None,
 ) -> None:
     """List what is believed of a person."""
-    with _agent(home) as agent:
+    with open_agent(home) as agent:
         table = (
             display.history_table(agent.history(user))
             if history
@@ -94,7 +66,7 @@ def export(
     home: Home = None,
 ) -> None:
     """Write all that is held of a person as JSON."""
-    with _agent(home) as agent:
+    with open_agent(home) as agent:
         data = agent.export(user)
     if not data["evidence"] and not data["turns"]:
         raise NotFoundError(f"Nothing is held of {user}. Check the id and --home.")
@@ -105,7 +77,7 @@ def export(
 def restore(file: Annotated[Path, typer.Argument(help="An export.")], home: Home = None) -> None:
     """Add an export to the store."""
     data = read_json(file)
-    with _agent(home) as agent:
+    with open_agent(home) as agent:
         console.print(plain(f"Restored {agent.restore(data)}."))
 
 
@@ -120,7 +92,7 @@ def forget(
     what = plain(f"that preference of {user}" if preference else f"all about {user}").plain
     if not yes:
         typer.confirm(f"Erase {what} for good?", abort=True)
-    with _agent(home) as agent:
+    with open_agent(home) as agent:
         agent.forget(user, preference)
     console.print(f"Erased {what}.")
 
@@ -141,7 +113,7 @@ def serve(
     options = read_catalogue(catalogue)
     from penchant.apps import serving
 
-    with _agent(home, model=model, redis_url=redis_url, chroma_url=chroma_url) as agent:
+    with open_agent(home, model=model, redis_url=redis_url, chroma_url=chroma_url) as agent:
         serving.serve(agent, port, token, options)
 
 
@@ -159,16 +131,42 @@ def worker(
 
     from penchant.apps import serving
 
-    with _agent(model=model, redis_url=redis_url, chroma_url=chroma_url) as agent:
+    with open_agent(model=model, redis_url=redis_url, chroma_url=chroma_url) as agent:
         anyio.run(serving.work, agent, reclaim_after)
+
+
+@app.command(
+    add_help_option=False,
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+)
+def simulate(command: typer.Context) -> None:
+    """Run a benchmark against simulated people, in a scratch store."""
+    from penchant.apps.simulate import main
+
+    main(command.args)
+
+
+@app.command()
+def report(
+    runs: Annotated[list[Path], typer.Argument(help="Folders that simulate --out wrote.")],
+    output: Annotated[Path, typer.Option("--output", "-o")] = Path("report.html"),
+) -> None:
+    """Write one HTML page with the curves, costs and transcripts of some runs."""
+    try:
+        from penchant.simulators.report.page import report
+    except ImportError as error:
+        raise InvalidInputError("Reports need the extra: pip install '.[report]'.") from error
+
+    output.write_text(report(runs), encoding="utf-8")
+    console.print(plain(f"Wrote {output}."))
 
 
 @app.command()
 def demo() -> None:
     """Watch the agent meet a few simulated people."""
-    from penchant.apps import simulation
+    from penchant.apps.demo import demo
 
-    simulation.demo()
+    demo()
 
 
 def main() -> None:

@@ -7,10 +7,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from penchant import Option, Turn
+from penchant import Turn, Verdict
 
 if TYPE_CHECKING:
-    from penchant import Learned, Preference
+    from penchant import Criterion, Learned, Preference
 
 console = Console(markup=False, highlight=False, emoji=False)
 messages = Console(markup=False, highlight=False, emoji=False, stderr=True)
@@ -25,13 +25,9 @@ def plain(text: object, style: str = "") -> Text:
 
 def speak(who: str, text: object, style: str = "cyan") -> None:
     line = Table.grid(padding=(0, 2))
-    line.add_column(width=8, justify="right", style=f"bold {style}")
+    line.add_column(width=9, justify="right", style=f"bold {style}")
     line.add_row(plain(who), plain(text))
     console.print(line)
-
-
-def described(option: Option | None) -> str:
-    return option.description if option else "none of these"
 
 
 def outcome(turn: Turn) -> str:
@@ -103,12 +99,32 @@ def scores_table(runs: Mapping[str, Mapping[str, Any]]) -> Table:
         row(f"question or correction in pass {number}", shares)
     if any(first["impossible"].values()):
         row("answer not on offer (counted wrong)", first["impossible"])
-    table.caption = f"{first['tasks']:,} tasks; calibration error {first['calibration_error']:.3f}"
+    table.caption = f"{first['tasks']:,} tasks"
+    if first["calibration_error"] is not None:
+        table.caption += f"; calibration error {first['calibration_error']:.3f}"
     return table
 
 
-def shares_table(title: str, shares: Mapping[str, float], caption: str) -> Table:
-    table = Table(title, "", header_style="bold", caption=caption, min_width=len(caption))
-    for name, share in shares.items():
-        table.add_row(plain(name), f"{100 * share:5.1f}")
+def figures_table(figures: Iterable[tuple[str, object]]) -> Table:
+    table = Table(box=None, show_header=False)
+    for name, figure in figures:
+        table.add_row(plain(name), f"{figure:.3f}" if isinstance(figure, float) else plain(figure))
+    return table
+
+
+def rubric_table(criteria: Iterable["Criterion"]) -> Table:
+    table = Table("criterion", "from", "marked by", box=None, header_style="bold")
+    table.add_column("id", no_wrap=True, style="dim")
+    for one in criteria:
+        table.add_row(plain(one), one.source, "code" if one.counted else "a chat model", one.id)
+    return table
+
+
+def marks_table(verdict: Verdict) -> Table:
+    table = Table(box=None, show_header=False)
+    for mark in verdict.marks:
+        word, colour = {True: ("pass", "green"), False: ("fail", "red"), None: ("unmarked", "dim")}[
+            mark.passed
+        ]
+        table.add_row(plain(word, colour), plain(mark.criterion))
     return table

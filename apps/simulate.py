@@ -1,95 +1,100 @@
-"""`penchant simulate`: a command for each benchmark."""
+"""`penchant simulate`: a command for each benchmark, made from its fields."""
 
-from dataclasses import asdict
+import inspect
+import pkgutil
+from collections.abc import Callable, Iterator
+from importlib import import_module
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from pydantic import BaseModel, ValidationError
+from rich.progress import Progress
 
+from penchant import InvalidInputError
 from penchant.apps import display
-from penchant.apps.display import console
+from penchant.apps.display import console, messages, plain
 from penchant.apps.files import write_json
-from penchant.simulators.settings import Agent, Answers, Benchmark, Change, Settings, Wording
+from penchant.simulators import benchmarks
+from penchant.simulators.agents.choice import imported
+from penchant.simulators.harness.benchmark import Benchmark
+from penchant.simulators.harness.jobs import Cast, Job, Pace
+from penchant.simulators.harness.runs import flattened, simulate
 
-app = typer.Typer(
-    help="Run a benchmark against simulated people, in a scratch store.", no_args_is_help=True
-)
-
-Users = Annotated[int | None, typer.Option(min=1, max=10_000, help="How many people.")]
-Model = Annotated[
-    str | None, typer.Option(help="A chat model's name or base URL.", show_default="none")
-]
-
-
-def _writable(path: Path | None) -> Path | None:
-    """Fail before the run, not after it."""
-    if path:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    return path
+HELP = "Run a benchmark against simulated people, in a scratch store. Yours is module:Class."
+Out = Annotated[Path | None, typer.Option(help="A folder for transcripts. A run in it resumes.")]
+JsonFile = Annotated[Path | None, typer.Option("--json", help="Write the scores here.")]
 
 
-JsonFile = Annotated[
-    Path | None, typer.Option("--json", help="Write the scores here.", callback=_writable)
-]
-
-
-@app.command("shopping", help="PAHF's four phases, with products that have attributes.")
-@app.command("embodied", help="PAHF's four phases, with household errands in plain words.")
-def pahf(
-    command: typer.Context,
-    data: Annotated[
-        Path | None, typer.Option(help="PAHF's files.", show_default="generated")
-    ] = None,
-    users: Users = None,
-    seed: int = 0,
-    agent: Annotated[
-        Agent, typer.Option(help="Questions, feedback, both or neither.")
-    ] = Agent.PAHF,
-    passes: Annotated[int, typer.Option(min=1, max=100, help="Passes of phases 1 and 3.")] = 3,
-    noise: Annotated[float, typer.Option(min=0, max=1, help="The share of wrong feedback.")] = 0,
-    skip: Annotated[float, typer.Option(min=0, max=1, help="The share of skipped feedback.")] = 0,
-    change: Annotated[Change, typer.Option(help="How tastes change.")] = Change.SUDDEN,
-    wording: Annotated[Wording, typer.Option(help="People's sentences.")] = Wording.HELD_OUT,
-    answers: Annotated[Answers, typer.Option(help="What shoppers answer about.")] = Answers.LISTED,
-    json_file: JsonFile = None,
-) -> None:
-    from penchant.apps.simulation import run
-    from penchant.simulators.scores import score
-
-    settings = Settings(
-        benchmark=Benchmark(str(command.info_name)),
-        agent=agent,
-        users=users,
-        seed=seed,
-        passes=passes,
-        noise=noise,
-        skip=skip,
-        change=change,
-        wording=wording,
-        answers=answers,
+def main(arguments: list[str]) -> None:
+    app = typer.Typer(
+        help=HELP, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
     )
-    scores = score(run(settings, data))
-    console.print(display.scores_table({agent: scores}))
-    if json_file:
-        write_json({"settings": asdict(settings), **scores}, json_file)
+    known = {one.name: one for one in _built_in()}
+    for path in (one for one in arguments[:1] if ":" in one):
+        if not (inspect.isclass(own := imported(path)) and issubclass(own, Benchmark)):
+            raise InvalidInputError(f"{path} is not a subclass of Benchmark.")
+        known[path] = own
+    for name, benchmark in sorted(known.items()):
+        app.command(name, help=benchmark.__doc__)(_command(benchmark))
+    app(arguments, prog_name="penchant simulate")
 
 
-@app.command()
-def prefeval(
-    data: Annotated[Path, typer.Option(help="PrefEval's files.")],
-    users: Users = None,
-    seed: int = 0,
-    model: Model = None,
-    json_file: JsonFile = None,
-) -> None:
-    """PrefEval's multiple choice. Each person holds a preference from every topic at once."""
-    from penchant.apps.simulation import run_prefeval
+def run(job: Job, out: Path | None = None) -> dict[str, Any]:
+    with Progress(console=messages, transient=True) as bars:
+        bar = bars.add_task(f"{job.benchmark.name}, {job.cast.agent}")
+        return simulate(job, out, lambda done, total: bars.update(bar, completed=done, total=total))
 
-    scores = run_prefeval(data, users, seed, model)
-    shares = {**scores["by_topic"], "all": scores["accuracy"], "recalled": scores["recalled"]}
-    caption = f"{scores['questions']} questions; {scores['failed']} failed, counted wrong"
-    console.print(display.shares_table("% of questions", shares, caption))
-    if json_file:
-        write_json(
-            {"settings": {"users": users, "seed": seed, "model": model}, **scores}, json_file
+
+def _built_in() -> Iterator[type[Benchmark]]:
+    for module in pkgutil.iter_modules(benchmarks.__path__, f"{benchmarks.__name__}."):
+        for _, one in inspect.getmembers(import_module(module.name), inspect.isclass):
+            if issubclass(one, Benchmark) and one.name:
+                yield one
+
+
+def _command(benchmark: type[Benchmark]) -> Callable[..., None]:
+    def command(out: Out = None, json_file: JsonFile = None, **given: Any) -> None:
+        def filled(part: Any) -> Any:
+            return part(**{name: given[name] for name in part.model_fields})
+
+        try:
+            job = Job(benchmark=filled(benchmark), cast=filled(Cast), pace=filled(Pace))
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise typer.BadParameter(first["msg"], param_hint=f"--{first['loc'][0]}") from error
+        if json_file:
+            json_file.parent.mkdir(parents=True, exist_ok=True)
+        scores = run(job, out)
+        if json_file:
+            write_json(scores, json_file)
+        _show(scores, job.cast.agent)
+
+    own = list(inspect.signature(command).parameters.values())[:2]
+    options = [option for part in (benchmark, Cast, Pace) for option in _options(part)]
+    options += [one.replace(kind=one.KEYWORD_ONLY) for one in own]
+    command.__signature__ = inspect.Signature(options)  # type: ignore[attr-defined]
+    command.__annotations__ = {one.name: one.annotation for one in options}
+    return command
+
+
+def _options(part: type[BaseModel]) -> Iterator[inspect.Parameter]:
+    for name, field in part.model_fields.items():
+        yield inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=inspect.Parameter.empty if field.is_required() else field.default,
+            annotation=Annotated[field.annotation, typer.Option(help=field.description)],
         )
+
+
+def _show(scores: dict[str, Any], agent: str) -> None:
+    if "success_by_pass" in scores:
+        console.print(display.scores_table({agent: scores}))
+    else:
+        console.print(display.figures_table(flattened(scores)))
+    if scores["failed"]:
+        counted = f"{scores['failed']} of {scores['episodes']} episodes failed, and count as wrong:"
+        messages.print(plain("\n".join([counted, *scores["errors"]])), style="red", soft_wrap=True)
+    if scores["failed"] == scores["episodes"]:
+        raise typer.Exit(1)

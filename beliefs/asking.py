@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from penchant.beliefs.evidence import Stance
 from penchant.beliefs.forecast import Forecast, forecast
 from penchant.beliefs.options import Option, Slot, Trait, Value, ends, traits_of
 from penchant.beliefs.outlook import Outlook
@@ -68,7 +69,21 @@ def _about_attribute(
         expected = (1 - terse) * _gain(ahead, states) + terse * _gain(ahead, favourite_only)
         return expected * 0.3 ** repeats[frozenset(values)]
 
-    questions = (q for q in _attribute_questions(ahead, options) if frozenset(q) not in done)
+    # Asked again, "nothing else" would be heard as taking back what they have just said.
+    claims = (claim for answer in outlook.wishes[1:] for claim in answer.claims)
+    settled = {
+        c.value.slot for c in claims if c.value and c.stance in (Stance.LIKED, Stance.FAVOURITE)
+    }
+    shrugs = {
+        answer.listed[0].slot[:3]
+        for answer in outlook.wishes
+        if answer.indifferent and answer.listed
+    }
+    questions = (
+        values
+        for values in _attribute_questions(ahead, options, settled)
+        if frozenset(values) not in done and values[0].slot[:3] not in shrugs
+    )
     best, values = max(((gain(values), values) for values in questions), default=(0.0, ()))
     if best <= least_gain:
         return None
@@ -85,14 +100,16 @@ def _about_options(ahead: Forecast, done: set[frozenset[Value]]) -> Inquiry | No
     return Inquiry(traits, tuple(leaders))
 
 
-def _attribute_questions(ahead: Forecast, options: list[Option]) -> list[tuple[Value, ...]]:
+def _attribute_questions(
+    ahead: Forecast, options: list[Option], settled: set[Slot]
+) -> list[tuple[Value, ...]]:
     """For each attribute, the values whose standing is both in doubt and at stake."""
     chances = dict(zip(ahead.options, ahead.chances.tolist(), strict=True))
     stakes: dict[Slot, Counter[Value]] = defaultdict(Counter)
     for option in options:
         directions = [end for slot in option.numbers for end in ends(slot)]
         for value in sorted([*option.values, *directions]):
-            if value.slot.attribute and value in ahead.states:
+            if value.slot.attribute and value in ahead.states and value.slot not in settled:
                 stake = round(1000 * chances[option]) + 20
                 stakes[value.slot._replace(member="")][value] += stake
     questions = []

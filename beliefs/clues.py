@@ -60,6 +60,10 @@ def turn_lesson(evidence: Evidence, noise: float) -> Lesson:
             clues.append(_one(Value(slot, NO_FAVOURITE), FAVOURITE, CERTAIN))
             openings.append((Value(slot, NO_FAVOURITE), "top"))
         clues += [_one(value, ACCEPTABLE, CERTAIN) for value in evidence.listed]
+    by_number = any(claim.value and claim.value.slot.sort == "direction" for claim in claims)
+    if evidence.source == "request" and by_number and not occasion.described:
+        # Whoever asks for the cheapest has no favourite among the names.
+        clues.append(_one(Value(occasion.options[0].identity.slot, NO_FAVOURITE), FAVOURITE, CERTAIN))
     if evidence.confirms is None:
         clues += _outcome_clues(evidence, occasion)
     bare_no = evidence.source == "words" and evidence.accepted is False and not (claims or wanted)

@@ -136,6 +136,7 @@ Source = Literal[
     "plan",
     "samples",
     "rubric",
+    "note",
 ]
 FEEDBACK: tuple[Source, ...] = ("words", "thumb", "pick", "edit", "plan")
 SPOKEN: tuple[Source, ...] = ("statement", "request", "answer", "words")
@@ -166,6 +167,8 @@ class Evidence:
     confirms: str | None = None
     """The subject of the hard limit that `offered` was checked against; see `accepted`."""
     standards: tuple[Standard, ...] = ()
+    kind: str | None = None
+    """What sort of thing a note is about."""
 
     @property
     def best(self) -> Option | None:

@@ -121,6 +121,7 @@ class Memory:
         self.scopes: list[Scope] = []
         self.statements, self.standards = Statements(), Standards()
         self.last_chosen: dict[Value | None, float] = {}
+        self.spoken_of: set[Value] = set()
         self._by_wording: dict[object, list[Scope]] = defaultdict(list)
         self._homes: dict[object, list[Entry]] = defaultdict(list)
         self._forms: set[tuple[str | None, str]] = set()
@@ -133,6 +134,7 @@ class Memory:
         self.latest = evidence.at
         self.statements.add(evidence)
         self.standards.add(evidence)
+        self.spoken_of.update(claim.value for claim in evidence.claims if claim.value)
         occasion = evidence.occasion
         if occasion is None or evidence.one_off:
             return

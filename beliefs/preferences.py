@@ -159,7 +159,9 @@ def _stated(
                 0 if said.evidence.source == "setting" else 1 - min(said.claim.sure, SURE_OF_WORDS)
                 for said in agreeing
             )
-            yield _preference(claim, 1 - doubt, (said.evidence.id for said in agreeing), claim.when)
+            found = _preference(claim, 1 - doubt, (one.evidence.id for one in agreeing), claim.when)
+            noted = agreeing[-1].evidence.source == "note" and not claim.stance.firm
+            yield replace(found, text=f"noted: {claim.subject}") if noted else found
 
 
 def _supersedes(switch: Said, earlier: Said, vectors: Vectors) -> bool:

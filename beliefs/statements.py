@@ -47,12 +47,14 @@ class Statements:
         self.limits: dict[Topic, list[Said]] = {}
         self.cleared: dict[tuple[tuple[str, ...], str], bool] = {}
         """What the person said of an option, by the subject of a limit and its description."""
+        self.notes: list[Evidence] = []
         self._by_subject: dict[tuple[str, ...], set[Topic]] = defaultdict(set)
 
     def __bool__(self) -> bool:
         return bool(self.tastes or self.limits)
 
     def add(self, evidence: Evidence) -> None:
+        self.notes += [evidence] * (evidence.source == "note")
         for claim in evidence.claims:
             if claim.lasting and (claim.stance.firm or not evidence.one_off):
                 self._add(Said(claim, evidence))

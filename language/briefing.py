@@ -65,6 +65,14 @@ def _line(preference: Preference, memory: Memory, *, quoted: bool) -> str:
     fields = {
         "hard_limit" if preference.stance.firm else "preference": preference.text,
         "for": preference.scope or preference.kind,
-        "said": next(about, latest.quote) if quoted and latest.source != "setting" else None,
+        "said": next(about, latest.quote)
+        if quoted and latest.source not in ("setting", "note")
+        else None,
     }
-    return prompts.data(**{k: clipped(v, LONGEST_FIELD) for k, v in fields.items() if v})
+    return prompts.data(
+        **{
+            k: clipped(v, LONGEST_FIELD * (2 if latest.source == "note" else 1))
+            for k, v in fields.items()
+            if v
+        }
+    )

@@ -27,7 +27,7 @@ class Embedder:
 
     def __init__(self, embeddings: "Embeddings | None" = None) -> None:
         self._embeddings = embeddings
-        self._vectors: Memo[str, Vector] = Memo(self._compute, CACHED_TEXTS)
+        self._vectors: Memo[str, Vector] = Memo(self.compute, CACHED_TEXTS)
 
     async def embed(self, texts: Iterable[str]) -> dict[str, Vector]:
         return await self._vectors.get(texts)
@@ -37,14 +37,14 @@ class Embedder:
         """Tells models apart by what they do, since embeddings have no common name."""
         if self._embeddings is None:
             return f"{MODEL}@{REVISION}"
-        probe = self._compute(["Which model made these vectors?"])[0]
+        probe = self.compute(["Which model made these vectors?"])[0]
         strongest = np.argsort(-np.abs(probe))[:8]
         return f"{len(probe)}:{sorted(strongest.tolist())}"
 
     def clear(self) -> None:
         self._vectors.clear()
 
-    def _compute(self, texts: list[str]) -> Vector:
+    def compute(self, texts: list[str]) -> Vector:
         try:
             if self._embeddings:
                 matrix = np.array(self._embeddings.embed_documents(texts), dtype=np.float32)

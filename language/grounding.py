@@ -1,19 +1,24 @@
 """Understand words said within a turn: which option is meant, and what became of the choice."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
+from penchant.beliefs.checks import MAX_LIST
 from penchant.beliefs.evidence import Claim, Evidence, Occasion, Stance
 from penchant.beliefs.options import Option, Trait, Value
 from penchant.beliefs.turns import Asked
 from penchant.beliefs.words import folded, named_in, stems
+from penchant.language.descriptions import are_descriptions
 from penchant.language.embedder import Embedder
+from penchant.language.hints import hinted
 from penchant.language.linking import Linker
 from penchant.language.pointers import position
 from penchant.language.reader import Reader, Reading
 
 EAGERNESS = {Stance.FAVOURITE: 3, Stance.LIKED: 2, Stance.FINE: 1}
 SECOND_LOOK = 0.7
+SURE_OF_END, MOST_ENDS = 0.9, 12
 SAME_SORT = 0.3
 """How like a listed value a new name must be to be taken for a value of the same attribute."""
 
@@ -29,6 +34,12 @@ async def read_in_view(
         claim = Claim(subject=text, stance=Stance.FAVOURITE, quote=text, lasting=False)
         return Reading(text=text, claims=(claim,))
     reading = await reader.read(text, names)
+    opening = re.split(r"[.!]\s", text)[0]
+    untagged = not any(claim.start < len(opening) for claim in reading.claims)
+    if asked and untagged and reading.agrees is not False and folded(opening) in map(folded, names):
+        # "Olive. I can't stand red." begins with its answer.
+        claim = Claim(subject=opening, stance=Stance.FAVOURITE, quote=text, lasting=False)
+        reading = replace(reading, claims=(claim, *reading.claims))
     understood = any(claim.stance is not Stance.STATED for claim in reading.claims)
     if understood or reader.knows_the_world:
         return reading
@@ -60,9 +71,17 @@ async def _second_look(reading: Reading, occasion: Occasion, reader: Reader) -> 
 
 
 async def ground(
-    blank: Evidence, reading: Reading, asked: Asked | None, reader: Reader, embedder: Embedder
+    blank: Evidence,
+    reading: Reading,
+    asked: Asked | None,
+    reader: Reader,
+    embedder: Embedder,
+    known: Container[Value] = (),
 ) -> Evidence:
-    """Fill in `blank`, an answer to `asked` or else feedback, with what the words say."""
+    """Fill in `blank`, an answer to `asked` or else feedback, with what the words say.
+
+    `known` are the values that the person has spoken of before.
+    """
     occasion = blank.occasion
     assert occasion is not None
     traits = dict(occasion.traits)
@@ -86,6 +105,17 @@ async def ground(
         return replace(
             evidence, claims=lasting, accepted=agrees, confirms=asked.confirms, listed=()
         )
+    plain = reading.indifferent or reading.wants_none or reading.agrees is not None
+    if asked and asked.question.attribute and not plain and not reader.knows_the_world:
+        matter = asked.listed[0].slot[:3]
+        rivals = {value: trait for value, trait in traits.items() if value.slot[:3] == matter}
+        if (hints := await hinted(reading.text, claims, rivals, reader, embedder)) is not None:
+            claims = [*hints, *(claim for claim in claims if claim.stance.firm)]
+            evidence = replace(evidence, listed=())
+    elif asked and asked.question.attribute and reading.indifferent:
+        # "I don't mind" is about the attribute, and not only the few values that were named.
+        rest = (v for v in traits if v.slot[:3] == asked.listed[0].slot[:3] and v not in known)
+        evidence = replace(evidence, listed=tuple(dict.fromkeys([*asked.listed, *rest]))[:MAX_LIST])
     if asked:
         claims += _yes_or_no(reading, asked, claims)
     by_identity = {option.identity: option for option in occasion.options}
@@ -131,9 +161,12 @@ async def _linked(
 ) -> list[Claim]:
     linker = Linker(traits, reader, embedder)
     slots = {value.slot for value in asked.listed} if asked else set()
+    labels = (trait.words for value, trait in traits.items() if value.slot.sort == "label")
+    # A request that shares a word with a description has not picked it.
+    hints_only = not infer and are_descriptions(labels)
     linked = []
     for claim in claims:
-        if claim.stance is Stance.STATED:
+        if claim.stance is Stance.STATED or (hints_only and not linker.named(claim)):
             linked.append(claim)
             continue
         values = [] if claim.stance.bound else linker.named(claim)
@@ -141,6 +174,9 @@ async def _linked(
         if not values and not claim.stance.bound:
             values = linker.shortened(claim) if place is None else [pointable[place]]
         values = [value for value in values if value.slot in slots] or values
+        if not infer and len(values) > 1:
+            # A word that is in a product's name and in its attribute singles out the attribute.
+            values = [value for value in values if not value.slot.quiet] or values
         if place is not None and values and not values[0].slot.attribute:
             # "Option B" will be something else next time.
             claim = replace(claim, lasting=False)
@@ -158,6 +194,8 @@ async def _linked(
         if len(values) > 1 and claim.stance is Stance.FAVOURITE:
             claim = replace(claim, stance=Stance.LIKED)
         found = [replace(claim, value=value) for value in values]
+        if not found and not infer and claim.stance.positive:
+            found = await _ends_asked_for(claim, traits, reader)
         if not found and (infer or claim.stance.bound):
             (found,) = await linker.link([claim], {})
             found = [one for one in found if one.sure > 0.6]
@@ -173,6 +211,16 @@ async def _linked(
         general = claim.stance.firm or claim.stance is Stance.LIFTED
         linked += [claim] if general or not found else found
     return linked
+
+
+async def _ends_asked_for(
+    claim: Claim, traits: Mapping[Value, Trait], reader: Reader
+) -> list[Claim]:
+    """Asking for "the cheapest" is an order, where "something healthy" is a hint."""
+    ends = [value for value in traits if value.slot.sort == "direction"][:MOST_ENDS]
+    verdicts = await reader.judge([(claim.sentence, traits[end].words) for end in ends])
+    sure = (end for end, one in zip(ends, verdicts, strict=True) if one.favoured > SURE_OF_END)
+    return [replace(claim, value=end) for end in sure]
 
 
 def _yes_or_no(reading: Reading, asked: Asked, claims: list[Claim]) -> list[Claim]:

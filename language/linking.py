@@ -10,6 +10,7 @@ from penchant.beliefs.evidence import Claim, Stance
 from penchant.beliefs.options import Trait, Value, spoken
 from penchant.beliefs.vectors import Vectors
 from penchant.beliefs.words import folded, occurrences, stems
+from penchant.language.descriptions import INDIRECT, are_descriptions, read_against
 from penchant.language.embedder import Embedder
 from penchant.language.reader import Reader, Verdict
 
@@ -19,8 +20,6 @@ SURE_OF_UNRELATED = 0.7
 ITEMS_EMBEDDED = 200
 PER_CLAIM, PER_REQUEST = 6, 24
 """How many values are read against one claim, and against all claims together."""
-INDIRECT = 0.9
-"""How sure a link can be when the value was not named."""
 
 
 class Linker:
@@ -72,6 +71,14 @@ class Linker:
 
         # An attribute from a form is meant exactly, so there is nothing to infer.
         loose = [i for i, c in enumerate(claims) if c.stance.bound or not c.attribute]
+        labels = {v: trait.words for v, trait in self._traits.items() if v.slot.sort == "label"}
+        if len(labels) <= ITEMS_EMBEDDED and are_descriptions(labels.values()):
+            whole = [i for i in loose if not claims[i].stance.bound and not linked[i]]
+            said = [claims[index] for index in whole]
+            read = await read_against(said, labels, self._reader, self._embedder) if said else []
+            for index, found in zip(whole, read, strict=True):
+                linked[index] += found
+            loose = [index for index in loose if index not in whole]
         if not loose:
             return linked
         # Product names say little, and a long catalogue has thousands: there, only words count.
@@ -148,9 +155,7 @@ class Linker:
         return set(stems(claim.subject)) <= covered
 
     def _phrase(self, value: Value) -> str:
-        words = self._traits[value].words
-        needs_noun = value.slot.sort == "category" and len(stems(words)) == 1
-        return f"{words} {value.slot.kind}".strip() if needs_noun else words
+        return phrase(value, self._traits[value])
 
     def _bounded(self, claim: Claim, vectors: Vectors) -> list[Claim]:
         """Tie "under $50" to the number that it is about, if one stands out."""
@@ -171,6 +176,12 @@ class Linker:
                 scores[low] = float(vectors[low.name] @ vectors[claim.sentence])
         best = max(scores.values(), default=0.0)
         return [replace(claim, value=low) for low, score in scores.items() if score == best > 0.2]
+
+
+def phrase(value: Value, trait: Trait) -> str:
+    """The value in words that make sense alone."""
+    needs_noun = value.slot.sort == "category" and len(stems(trait.words)) == 1
+    return f"{trait.words} {value.slot.kind}".strip() if needs_noun else trait.words
 
 
 def _attribute(value: Value) -> tuple[str, ...]:
@@ -194,6 +205,9 @@ def _implied(claim: Claim, verdict: Verdict, *, same_thing: bool) -> Claim | Non
         sure, agrees = 0.7, True
     else:
         agrees = (favour > verdict.disliked) == claim.stance.positive
+    if not agrees and favour > verdict.disliked and claim.stance is not Stance.STATED:
+        # Not being what they dislike is no reason to want it.
+        return None
     if not agrees or claim.stance is Stance.STATED:
         stance = Stance.LIKED if favour > verdict.disliked else Stance.DISLIKED
     elif claim.stance in (Stance.FAVOURITE, Stance.REQUIRED):

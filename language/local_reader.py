@@ -110,7 +110,7 @@ def _claims(passage: str, spans: list[Span], flags: dict[str, float]) -> Iterato
         yield _sentence(passage, taste)
     # "Book me aisle seats" has the form of an errand, and the sense of a taste.
     standing_order = (
-        taste > flags["request"] and taste > 0.4 and not {s.tag for s in things} & {*STANCES}
+        taste > flags["request"] and taste > 0.2 and not {s.tag for s in things} & {*STANCES}
     )
     for start, end, name, sure in things:
         stance, number = MEANINGS[name], number_in(passage[start:end])

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 TIMEOUT_SECONDS = 120
 
 
-def chat_model(given: "str | BaseChatModel", key: str | None) -> "BaseChatModel":
+def chat_model(given: "str | BaseChatModel", key: str | None = None) -> "BaseChatModel":
     """`given` is a model, "provider:name", or a base URL with an optional "#name".
 
     A URL gets `key` alone: the key for OpenAI itself must not go to another server.

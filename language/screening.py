@@ -8,13 +8,13 @@ from penchant.beliefs.evidence import Claim, Stance
 from penchant.beliefs.options import Option, Value, spoken
 from penchant.beliefs.statements import Said, Statements, Topic
 from penchant.beliefs.words import folded, stems
-from penchant.language.reader import Judge
+from penchant.language.reader import Judge, Verdict
 
 READ_AT_MOST = 12
 """How many of the best options are read in full against each limit."""
 NEGATORS_BEFORE = frozenset(stems("no non not without zero"))
 NEGATORS_AFTER = frozenset(stems("free"))
-DOUBT, LIKELY = 0.3, 0.9
+BEARS, DOUBT, LIKELY = 0.06, 0.3, 0.9
 
 
 class Risk(IntEnum):
@@ -71,15 +71,23 @@ async def screen(
             unsettled += doubts
         findings[option] = found
     pairs = list({(limit.claim.sentence, part) for o, limit in unsettled for part in _parts(o)})
+    pairs += {(limit.claim.sentence, o.kind) for o, limit in unsettled if o.kind}
     verdicts = dict(zip(pairs, await judge.judge(pairs), strict=True))
     for option, limit in unsettled:
         own = [verdicts[limit.claim.sentence, part] for part in _parts(option)]
+        if option.kind and not _doubtful(verdicts[limit.claim.sentence, option.kind], BEARS):
+            # What a bag's "lining" is made of is no question for a food allergy.
+            own = [verdict for verdict in own if verdict.disliked > DOUBT]
         if any(verdict.disliked > LIKELY for verdict in own):
             findings[option].append(Finding(Risk.LIKELY, limit))
-        elif any(verdict.disliked + verdict.at_risk > DOUBT for verdict in own):
+        elif any(map(_doubtful, own)):
             trusted = chosen.get(option.identity, 0) > limit.evidence.at
             findings[option].append(Finding(Risk.CLEAR if trusted else Risk.UNKNOWN, limit))
     return findings
+
+
+def _doubtful(verdict: Verdict, above: float = DOUBT) -> bool:
+    return verdict.disliked + verdict.at_risk > above
 
 
 def unread_findings(limits: Mapping[Topic, list[Said]]) -> list[Finding]:

@@ -11,6 +11,7 @@ from penchant.beliefs.options import Option
 from penchant.beliefs.outlook import Outlook, applies
 from penchant.beliefs.preferences import Preference
 from penchant.beliefs.turns import TurnRecord
+from penchant.language.descriptions import UNRELATED, are_descriptions, likeness
 from penchant.language.screening import READ_AT_MOST, Findings, Risk, safest, screen
 from penchant.nodes.services import Services
 from penchant.nodes.state import State
@@ -118,17 +119,29 @@ async def findings_among(
     picked = [entry.evidence for entry in outlook.entries] + list(outlook.wishes)
     chosen = {one.best.identity: one.at for one in picked if one.best}
     findings = await screen(options, person.memory.statements, services.checker, chosen, most)
-    # "Never coffee at night" does not bar coffee now, but the turn still names it as unchecked.
     vectors = await services.people.vectors(person, [occasion.wording])
+    remote = await _remote(findings, occasion, services)
+    # "Never coffee at night" does not bar coffee now, but the turn still names it as unchecked.
     return {
         option: [
             finding
             if applies(finding.limit.claim, occasion, vectors)
+            and (finding.risk is Risk.BROKEN or finding.limit.claim.sentence not in remote)
             else finding._replace(risk=Risk.CLEAR)
             for finding in found
         ]
         for option, found in findings.items()
     }
+
+
+async def _remote(findings: Findings, occasion: Occasion, services: Services) -> set[str]:
+    """The limits that are like nothing in view, where there are enough words to tell."""
+    labels = [option.label for option in findings][:SHORTLIST]
+    if services.reader.knows_the_world or not are_descriptions(labels):
+        return set()
+    limits = (finding.limit.claim.sentence for found in findings.values() for finding in found)
+    alike = await likeness(limits, [occasion.wording, *labels], services.embedder)
+    return {limit for limit, scores in alike.items() if max(scores) < UNRELATED}
 
 
 def compact(record: TurnRecord, shortlist: set[str]) -> TurnRecord:

@@ -12,7 +12,7 @@ from penchant.beliefs.relevance import MANNER, relevant
 from penchant.beliefs.standards import Held
 from penchant.beliefs.statements import Said
 from penchant.beliefs.turns import TurnRecord
-from penchant.language import kinds
+from penchant.language import kinds, notes
 from penchant.language.briefing import Recall, briefed
 from penchant.language.embedder import Embedder
 from penchant.language.grounding import ground, read_in_view
@@ -116,7 +116,8 @@ async def narrowed(asked_for: Evidence, embedder: Embedder) -> Occasion:
     options = await kinds.asked_for(occasion.request, occasion.options, embedder)
     if asked_for.best and asked_for.best not in options:
         options = ()
-    aside = asked_for.one_off or asked_for.wanted is not None
+    # A mail to someone else is still theirs.
+    aside = (asked_for.one_off and bool(occasion.options)) or asked_for.wanted is not None
     return replace(occasion, options=options or occasion.options, aside=aside)
 
 
@@ -148,6 +149,9 @@ async def outlook_for(
     said = [one for one in standing if one.claim.value in occasion.traits]
     said += [Said(c, w) for w in wishes for c in w.claims if c.value and c.stance.bound]
     loose = [one for one in standing if one.claim.value is None]
+    if statements.notes:
+        said += await notes.read_against(statements.notes, occasion.traits, services.reader)
+        loose = [one for one in loose if one.evidence.source != "note"]
     # "Something healthy" is a hint, and what the person is known to choose outweighs it.
     loose += [
         Said(replace(claim, sure=min(claim.sure, HINT if claim.stance.positive else 1)), wishes[0])

@@ -1,6 +1,6 @@
 """Read an answer, feedback or a statement into evidence, and report what it changed."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Container
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
@@ -8,7 +8,9 @@ from penchant.beliefs.crowd import votes
 from penchant.beliefs.errors import ExpiredError, ModelError
 from penchant.beliefs.evidence import FEEDBACK, SPOKEN, Evidence, Unread
 from penchant.beliefs.learning import Learned, absorb, nothing_learned
+from penchant.beliefs.options import Value
 from penchant.beliefs.turns import Asked, TurnRecord
+from penchant.language import notes
 from penchant.language.embedder import Embedder
 from penchant.language.grounding import ground, read_in_view
 from penchant.language.reader import Reader, Reading
@@ -52,12 +54,19 @@ async def learn(user: str, event: Evidence, asked: Asked | None, services: Servi
     async with keeping(user, person, event, services):
         if event.id in person.memory.evidence:
             return nothing_learned(event, "This event was already recorded.")
-        if event.text is not None and event.source in SPOKEN:
+        if event.text is not None and event.source == "note":
+            claims = await notes.claims_in(
+                event.text, event.kind, services.reader_for(user, person)
+            )
+            event = replace(event, claims=claims)
+        elif event.text is not None and event.source in SPOKEN:
             reader = services.reader_for(user, person)
             if not event.occasion:
                 reading = await reader.read(event.text)
                 return await _learn_statement(user, person, event, reading, services)
-            event = await understand(event, asked, reader, services.embedder)
+            event = await understand(
+                event, asked, reader, services.embedder, person.memory.spoken_of
+            )
         return await store(user, person, await _with_standards(event, person, services), services)
 
 
@@ -92,7 +101,7 @@ async def keeping(
     try:
         yield
     except ModelError as error:
-        if words.text is None or words.source not in (*SPOKEN, *FEEDBACK):
+        if words.text is None or words.source not in (*SPOKEN, *FEEDBACK, "note"):
             raise
         if not copies:
             # The question's own id stays free, for whatever they answer when they try again.
@@ -126,12 +135,16 @@ async def _learn_statement(
 
 
 async def understand(
-    event: Evidence, asked: Asked | None, reader: Reader, embedder: Embedder
+    event: Evidence,
+    asked: Asked | None,
+    reader: Reader,
+    embedder: Embedder,
+    known: Container[Value] = (),
 ) -> Evidence:
     """Read words that were said within a turn."""
     assert event.occasion is not None and event.text is not None
     reading = await read_in_view(event.text, event.occasion, asked, reader)
-    return await ground(event, reading, asked, reader, embedder)
+    return await ground(event, reading, asked, reader, embedder, known)
 
 
 async def store(user: str, person: Person, evidence: Evidence, services: Services) -> Learned:

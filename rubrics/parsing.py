@@ -91,7 +91,9 @@ class Sentence:
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Rule | None:
-    """>>> str(parse("Please don't go over 80 words")), parse("Sound warm")
+    """The rule that a sentence states.
+
+    >>> str(parse("Please don't go over 80 words")), parse("Sound warm")
     ('Write at most 80 words.', None)
     """
     sentence = Sentence(text)

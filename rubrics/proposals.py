@@ -17,6 +17,8 @@ WORDS_A_SET, SETS_A_SIDE = 12, 4
 FOLDS = 10
 VOCABULARY = 1500
 TAIL = 0.02
+NEEDED = {"question marks", "colons", "commas", "hyphens", "quotation marks", "words in capitals"}
+"""What a text has to say can call for these, so they are never ruled in or out."""
 
 
 class Candidate(NamedTuple):
@@ -46,10 +48,10 @@ def propose(own: Sequence[Prose], rivals: Sequence[Prose]) -> Iterator[Candidate
                 number = rounded(max(bound, 0.1), up=not side, digits=2 + (measure in AVERAGES))
                 yield Rule(measure, side, number, words, rate, usual=True)
 
-    for measure in (*DEVICES, *AVERAGES, "words"):
+    for measure in (*(one for one in DEVICES if one != "numerals"), *AVERAGES, "words"):
         found = np.array([amount(measure, (), text) for text in texts], float)
         for side in (False, True):
-            plain = [Rule(measure, side, side)] if measure in DEVICES else []
+            plain = [Rule(measure, side, side)] if measure in DEVICES.keys() - NEEDED else []
             for rule in [*plain, *habits(measure, (), found, side)]:
                 yield marked(rule, found, measure)
     for rule in _frames(own):

@@ -50,7 +50,9 @@ def words_of(text: str) -> list[str]:
 
 
 class Prose:
-    """>>> mail = Prose("Hi Bo,\\n\\nIt is done. See you at two!\\n\\nCheers,\\nAna")
+    r"""The writer's own part of a text.
+
+    >>> mail = Prose("Hi Bo,\n\nIt is done. See you at two!\n\nCheers,\nAna")
     >>> mail.greeting, mail.closing, len(mail.sentences)
     ('hi', ('cheers', 'ana'), 2)
     """

@@ -15,7 +15,9 @@ SIZE_SLOPES = {"words a sentence": 4.0, "letters a word": 20.0}
 
 @dataclass(frozen=True)
 class Rule:
-    """>>> str(Rule("semicolons", False, 0)), str(Rule("words", False, 120))
+    """A bound on one measure.
+
+    >>> str(Rule("semicolons", False, 0)), str(Rule("words", False, 120))
     ('Use no semicolons.', 'Write at most 120 words.')
     """
 

@@ -1,1 +1,1 @@
-"""Simulated people and benchmarks. They use the public API, as any app would."""
+"""Simulated people, the benchmarks that they play, and the agents that they play against."""

@@ -11,13 +11,12 @@ from langgraph.graph.state import CompiledStateGraph
 from pydantic import BaseModel, Field
 
 from penchant import Penchant
-from penchant.simulators.generator import generate_people
-from penchant.simulators.people import Person, Task
-from penchant.simulators.settings import Benchmark, Settings
+from penchant.simulators.users.pahf import Manner, Person, Task
+from penchant.simulators.users.pahf_generator import resident, shopper
 
 
 class Setup(BaseModel):
-    benchmark: Benchmark = Benchmark.SHOPPING
+    benchmark: Literal["shopping", "embodied"] = "shopping"
     seed: int = 0
     tasks: int = Field(6, ge=1, le=30, description="How many requests the person makes.")
 
@@ -73,7 +72,7 @@ def dialogue_graph(agent: Penchant) -> CompiledStateGraph[Any, Any, Any, Any]:
 
 
 def _scene(state: Dialogue) -> tuple[Person, Task]:
-    (who,) = generate_people(Settings(benchmark=state.benchmark, seed=state.seed, users=1))
+    who = (shopper if state.benchmark == "shopping" else resident)(0, Manner(seed=state.seed))
     who.random = random.Random(f"{state.seed} {len(state.messages)}")
     return who, who.phases[0][len(state.right) % len(who.phases[0])]
 

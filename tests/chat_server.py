@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 import uuid
 from collections import defaultdict
 from dataclasses import dataclass
@@ -29,10 +30,15 @@ def doubt(question="", *choices, matter="tone"):
     return {"matter": matter, "question": question, "choices": list(choices)}
 
 
+def lessons(*new, dropped=(), steps=()):
+    return {"new": list(new), "dropped": list(dropped), "steps": list(steps)}
+
+
 class ChatServer(ThreadingHTTPServer):
     """Replies are queued by the name of the schema asked for, or "text". The last one repeats."""
 
     daemon_threads = True
+    request_queue_size = 256
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -40,7 +46,9 @@ class ChatServer(ThreadingHTTPServer):
         self.requests = defaultdict(list)
         self.headers = []
         self.replies = {"reading": [reading()], "doubt": [doubt()], "text": ["Done."]}
-        self.script(verdicts=[every("unrelated")], review=[every("")])
+        self.script(verdicts=[every("unrelated")], review=[every("")], marks=[every(True)])
+        self.script(lessons=[lessons()], rules=[{"rules": []}])
+        self.latency = 0
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     def script(self, **replies):
@@ -90,6 +98,7 @@ class Handler(BaseHTTPRequestHandler):
         reply = reply(body) if callable(reply) else reply
         if not isinstance(reply, Reply):
             reply = Reply(reply if isinstance(reply, str) else json.dumps(reply))
+        time.sleep(self.server.latency)
         if reply.until:
             reply.until.wait(20)
         self.send_response(reply.status)
@@ -120,4 +129,5 @@ def _envelope(sort, **choice):
     choices = [{"index": 0, **choice}]
     return json.dumps(
         {"id": uuid.uuid4().hex, "object": sort, "created": 0, "model": "m", "choices": choices}
+        | {"usage": {"prompt_tokens": 7, "completion_tokens": 3, "total_tokens": 10}}
     )

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 from chat_server import ChatServer
 from hypothesis import settings
-from servers import ROOT, chroma_at, redis_at
+from playwright.sync_api import sync_playwright
+from servers import ROOT, chroma_at, program, redis_at
 
 from penchant import Penchant
 
@@ -140,3 +141,12 @@ def shared(redis_server, chroma_server):
     """The settings of a new, empty store on the servers."""
     urls = {"redis_url": redis_server.url, "chroma_url": chroma_server.url}
     return urls | {"namespace": uuid.uuid4().hex}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    path = program("chromium")
+    with sync_playwright() as playwright:
+        yield (opened := playwright.chromium.launch(executable_path=path, args=quiet))
+        opened.close()

@@ -160,3 +160,25 @@ def test_a_catalogue_that_cannot_be_read_names_the_cause(tmp_path, content, caus
     (tmp_path / "menu.csv").write_bytes(content)
     with pytest.raises(InvalidInputError, match=cause):
         read_catalogue(tmp_path / "menu.csv")
+
+
+def test_style_is_learned_from_files_as_people_save_them(cli, tmp_path):
+    (folder := tmp_path / "sent").mkdir()
+    notes = [
+        f"yep... {what} is fine... caf\xe9 later\n\ncheers\nmo"
+        for what in ("rent", "lunch", "tax", "it")
+    ]
+    (folder / "a.txt").write_text(notes[0], "utf-8-sig", newline="\r\n")
+    (folder / "b.MD").write_text(notes[1] + "\n\n> Dear Mo!", "utf-8")
+    head = "From: mo@example.com\nContent-Type: text/plain; charset=latin-1\n\n"
+    (folder / "c.eml").write_text(head + notes[2], "latin-1")
+    (folder / "d.mbox").write_text(f"From mo Mon Jan  4 2027\n{head}{notes[3]}\n", "latin-1")
+    (folder / ".DS_Store").write_bytes(b"\xff\0")
+    assert "Too few" in cli("style", "learn", "mo", folder / "a.txt", code=1)
+    assert cli("style", "learn", "mo", folder) == cli("style", "show", "mo")
+    verdicts = json.loads(cli("style", "score", "mo", folder, "--json"))
+    assert len(verdicts) == 4 and all(one["score"] > 0.6 for one in verdicts.values())
+    cli("style", "edit", "mo", "--add", "Sign off with Regards")
+    assert "fail" in cli("style", "score", "mo", folder / "a.txt")
+    (folder / "e.txt").write_text(notes[0], "utf-16")
+    assert "e.txt is not UTF-8" in cli("style", "learn", "mo", folder, code=1)

@@ -30,5 +30,7 @@ def test_docstring_examples():
     names = [module.name for module in pkgutil.walk_packages(penchant.__path__, "penchant.")]
     # Importing it opens a store.
     names.remove("penchant.apps.studio")
+    # These need torch, and have no examples.
+    names = [name for name in names if not name.endswith((".trainers", ".writer"))]
     results = [doctest.testmod(importlib.import_module(name)) for name in names]
     assert sum(result.failed for result in results) == 0 < sum(r.attempted for r in results)

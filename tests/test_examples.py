@@ -35,3 +35,9 @@ def test_the_shop(run):
     assert all(bought in line for line in lines[-3:])
     assert "leather" not in "".join(lines)
     assert max(int(line.split("$")[1]) for line in lines if "$" in line) <= 100
+
+
+def test_the_mail_assistant_needs_one_edit(run):
+    lines = run("mail_assistant.py")
+    assert sum(line.startswith("Ana edits it") for line in lines) == 1
+    assert {"Hi Kofi,", "[x] Use no exclamation marks."} <= set(lines)

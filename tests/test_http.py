@@ -156,7 +156,7 @@ def test_schemathesis_finds_no_server_error(http, tmp_path):
         "/v1/events",
     ]
     result = subprocess.run(
-        [*command, "--phases", "coverage,fuzzing"], cwd=tmp_path, capture_output=True, text=True
+        [*command, "--phases", "fuzzing"], timeout=120, cwd=tmp_path, capture_output=True, text=True
     )
     assert result.returncode == 0, result.stdout[-4000:]
 

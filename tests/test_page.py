@@ -3,23 +3,19 @@
 import json
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from servers import program, web_server
+from playwright.sync_api import expect
+from servers import web_server
 
 from penchant import Penchant
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    chromium, home = program("chromium"), tmp_path_factory.mktemp("home")
-    with web_server({"home": home}) as running, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+def site(tmp_path_factory, browser):
+    home = tmp_path_factory.mktemp("home")
+    with web_server({"home": home}) as running:
         yield browser, running.said.split()[-1], home
-        browser.close()
 
 
 @pytest.fixture
@@ -65,6 +61,13 @@ def test_a_click_answers_and_the_belief_shows_with_its_evidence(page):
     expect(page.locator("#timeline li")).to_have_count(2)
 
 
+def tab_to(page, target):
+    for _ in range(8):
+        if not target.evaluate("one => one === document.activeElement"):
+            page.keyboard.press("Tab")
+    expect(target).to_be_focused()
+
+
 def test_correct_and_delete_by_keyboard(page):
     say(page, "I'm allergic to peanuts.")
     expect(beliefs(page)).to_have_text(["Must never have peanuts"])
@@ -73,8 +76,9 @@ def test_correct_and_delete_by_keyboard(page):
     expect(beliefs(page)).to_have_text(["Likes peanuts"])
     expect(page.locator("#timeline del")).to_have_text("must never have peanuts")
     expect(page.locator("#believes")).to_be_focused()
-    for key in ["Tab"] * 4 + ["Enter", "Tab", "Enter"]:
-        page.keyboard.press(key)
+    for name in ("Delete: likes peanuts", "Erase"):
+        tab_to(page, page.get_by_role("button", name=name, exact=True))
+        page.keyboard.press("Enter")
     expect(beliefs(page)).to_have_count(0)
 
 

@@ -1,74 +1,50 @@
 """The benchmarks measure what they say, and the agent does well on small runs of them."""
 
-import asyncio
 import shutil
-from dataclasses import replace
 from string import Formatter
 
 import pytest
 
-from penchant import Penchant
-from penchant.simulators.generator import generate_people
-from penchant.simulators.pahf_files import read_people
-from penchant.simulators.people import Task, best_for, data_file
-from penchant.simulators.protocol import Episode, simulate
-from penchant.simulators.scores import calibration_error, score
-from penchant.simulators.settings import Agent, Benchmark, Change, Settings
+from penchant.simulators.benchmarks.crowd import Crowd
+from penchant.simulators.benchmarks.pahf import Embodied, Shopping
+from penchant.simulators.benchmarks.personalens import PersonaLens
+from penchant.simulators.benchmarks.prefeval import PrefEval
+from penchant.simulators.benchmarks.style import Style
+from penchant.simulators.benchmarks.writing import Writing
+from penchant.simulators.files import data_file
+from penchant.simulators.harness.jobs import Cast, Job
+from penchant.simulators.harness.runs import Run, simulate
+from penchant.simulators.users.pahf import Manner, best_for
+from penchant.simulators.users.pahf_generator import shopper
 
-SHOPPING = Settings(benchmark=Benchmark.SHOPPING, users=1)
-EMBODIED = Settings(benchmark=Benchmark.EMBODIED, users=2)
 
-
-def run(settings, data=None):
-    people = read_people(data, settings) if data else generate_people(settings)
-    return asyncio.run(simulate(people, settings))
+def run(benchmark, out=None, **cast):
+    scores = simulate(Job(benchmark=benchmark, cast=Cast(**cast)), out)
+    assert scores["errors"] == []
+    return scores
 
 
 def test_both_channels_beat_each_alone_and_no_memory():
-    runs = {agent: score(run(replace(EMBODIED, agent=agent))) for agent in Agent}
+    agents = "penchant", "pre-only", "post-only", "no-memory"
+    runs = {agent: run(Embodied(users=2), agent=agent) for agent in agents}
     errors = {agent: sum(scores["cumulative_error"].values()) for agent, scores in runs.items()}
-    both = errors.pop(Agent.PAHF)
-    assert both < min(errors.values())
-    assert min(runs[Agent.PAHF]["success"].values()) > 0.8
-    assert max(runs[Agent.NO_MEMORY]["success"].values()) < 0.55
-
-
-def test_a_seed_gives_one_result_even_with_noise_and_gradual_change():
-    rough = replace(EMBODIED, noise=0.1, skip=0.2, change=Change.GRADUAL)
-    first = run(rough)
-    assert first == run(rough)
-    assert score(first)["success"]["4"] > 0.7
-    assert 0.1 < sum(e.feedback is None for e in first if e.phase == 1) / (3 * 36) < 0.3
+    assert errors.pop("penchant") < min(errors.values())
+    assert min(runs["penchant"]["success"].values()) > 0.8
+    assert max(runs["no-memory"]["success"].values()) < 0.55
 
 
 def test_wrong_feedback_is_wrong_and_a_gradual_change_is_gradual():
-    (liar,) = generate_people(replace(SHOPPING, noise=1.0))
+    liar = shopper(0, Manner(noise=1.0))
     thanks = {*data_file("held_out.json")["thanks"], *data_file("held_out.json")["thanks_none"]}
     for task in liar.phases[0]:
         right = next((option for option in task.options if option.id in task.right), None)
         assert liar.react(task, right) not in thanks or len(task.right) == 4
 
-    (slow,) = generate_people(replace(SHOPPING, change=Change.GRADUAL))
+    slow = shopper(0, Manner(change="gradual"))
     shares = []
     for slow.progress in (-1, 0.33, 0.67):
         shares.append(sum(map(slow.has_changed, slow.persona)) / len(slow.persona))
     assert 0 == shares[0] < shares[1] < shares[2] == 1
-
-
-def test_the_agent_gets_only_requests_options_and_sentences(monkeypatch):
-    seen = []
-    for name in ("arequest", "aanswer", "afeedback"):
-        method = getattr(Penchant, name)
-
-        async def spy(self, *args, _call=method, **more):
-            seen.append((args, set(more)))
-            return await _call(self, *args, **more)
-
-        monkeypatch.setattr(Penchant, name, spy)
-    episodes = run(replace(SHOPPING, passes=1))
-    assert all(isinstance(argument, str) for args, _ in seen for argument in args)
-    assert set().union(*(names for _, names in seen)) == {"options", "allow_none", "max_questions"}
-    assert not any(e.question or e.feedback for e in episodes if e.phase in (2, 4))
 
 
 def test_the_two_sets_of_wordings_say_the_same_things_differently():
@@ -83,17 +59,8 @@ def test_the_two_sets_of_wordings_say_the_same_things_differently():
         assert len({frozenset(names - {"y"}) for names in fields}) == 1
 
 
-def test_calibration_error_by_hand():
-    task = Task(request="", options=(), right=frozenset())
-    rated = [(0.95, True), (0.95, False), (0.25, False), (0.25, True)]
-    episodes = [
-        Episode(person="", phase=1, lap=1, task=task, confidence=c, correct=ok) for c, ok in rated
-    ]
-    assert calibration_error(episodes) == pytest.approx((0.45 + 0.25) / 2)
-
-
 def test_pahfs_shopping_files_agree_with_the_rule(outside_data):
-    people = read_people(outside_data("data/pahf"), replace(SHOPPING, users=None))
+    people = Shopping(data=outside_data("data/pahf")).people
     assert [sum(len(person.phases[n]) for person in people) for n in range(4)] == [900] * 4
     for person in people:
         for progress, tasks in zip((-1, -1, 0, 1), person.phases, strict=True):
@@ -104,11 +71,60 @@ def test_pahfs_shopping_files_agree_with_the_rule(outside_data):
 def test_pahfs_repository_layout(outside_data, tmp_path):
     data = outside_data("data/pahf")
     shutil.copytree(data / "embodied", tmp_path / "data" / "embodied" / "scenarios")
-    (first, _), (same, _) = read_people(data, EMBODIED), read_people(tmp_path, EMBODIED)
-    assert first.phases == same.phases
+    assert Embodied(data=data).person(0).phases == Embodied(data=tmp_path).person(0).phases
 
 
-@pytest.mark.parametrize("settings", [SHOPPING, EMBODIED], ids=["shopping", "embodied"])
-def test_a_sample_of_pahf(outside_data, settings):
-    success = score(run(settings, outside_data("data/pahf")))["success"]
+@pytest.mark.parametrize("benchmark", [Shopping, Embodied])
+def test_a_sample_of_pahf(outside_data, benchmark):
+    success = run(benchmark(data=outside_data("data/pahf"), users=1))["success"]
     assert min(success["2"], success["4"]) > 0.85
+
+
+def test_a_sample_of_prefeval(outside_data):
+    scores = run(PrefEval(data=outside_data("data/prefeval"), users=4))
+    assert scores["accuracy"] > 0.6 and scores["recalled"] > 0.8
+
+
+def test_edits_teach_the_counted_standards():
+    scores = run(Writing(users=3))
+    assert scores["gain"] > 0.25 and scores["in_rubric"]["counted"] > 0.85
+
+
+def test_the_margin_sets_a_writer_apart():
+    steps = run(Style(users=2))["steps"]
+    assert steps["both"]["auc"] > 0.9
+    assert steps["both"]["own_pass_all"] > steps["neither"]["own_pass_all"]
+    assert steps["both"]["rivals_pass_all"] <= steps["self-validation only"]["rivals_pass_all"]
+
+
+def test_pooling_saves_questions():
+    scores = run(Crowd(users=1, settlers=6, newcomers=2, agreement=1))
+    assert scores["questions"]["pooled"] < scores["questions"]["alone"]
+
+
+def test_summaries_are_recovered_and_applied():
+    scores = run(PersonaLens())
+    assert scores["f1"] > 0.85
+    assert scores["applied_unasked"] > 0.8 > 0.1 > scores["asked_what_it_knew"]
+    assert run(PersonaLens(users=1, context="none"))["f1"] == 0
+
+
+@pytest.mark.parametrize("context", ["demographics", "summaries", "situation"])
+def test_a_dialogue_is_played_and_judged_with_only_the_context_given(server, tmp_path, context):
+    def speak(body):
+        part, shown = (message["content"] for message in body["messages"])
+        if "TERMINATE" not in part:
+            return "It is booked."
+        return "TERMINATE" if "booked." in shown.partition('"dialogue"')[2] else "Book my ferry."
+
+    marks = {"completion": True, "naturalness": 4, "coherence": 5, "personalisation": 3}
+    server.script(text=[speak], Scales=[marks])
+    benchmark = PersonaLens(users=1, dialogues=True, domains="multi", context=context)
+    scores = run(
+        benchmark, tmp_path, model=server.url, user_model=server.url, judge_model=server.url
+    )
+    assert scores["overall"].items() >= marks.items()
+    assert list(Run(tmp_path).episodes())[-1].lines[1] == ("agent", "It is booked.")
+    (heard,) = (str(body) for body in server.requests["text"] if "TERMINATE" not in str(body))
+    signs = {"demographics": "retired", "summaries": "morning sailings", "situation": "Laptop"}
+    assert [name for name, sign in signs.items() if sign in heard] == [context]

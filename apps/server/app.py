@@ -69,8 +69,10 @@ def create_app(agent: Penchant, token: str, catalogue: Sequence[Option] | None =
         docs_url=None,
         redoc_url=None,
     )
+    # Spelt out, since FastAPI would describe a stream's failure as an event.
+    failure = {"content": {"application/json": {"schema": Failure.model_json_schema()}}}
     failures: dict[int | str, Any] = {
-        status: {"model": Failure} for status in sorted({400, 401, *STATUS.values()})
+        status: failure for status in sorted({400, 401, *STATUS.values()})
     }
     # `Gate` checks the token before a body is read; this only tells OpenAPI of it.
     described = [Security(HTTPBearer(auto_error=False))]

@@ -34,6 +34,7 @@ def calls(agent: Penchant, catalogue: Sequence[Option] | None) -> APIRouter:
     post("feedback", s.Feedback, s.Learned)
     post("observe", s.Observe, s.Learned)
     post("set_preference", s.SetPreference, s.Learned)
+    post("note", s.Note, s.Learned)
     post("correct", s.Correct, s.Learned)
     post("recall", s.Recall, s.Recalled)
     post("rank", s.Rank, list[s.Ranked])

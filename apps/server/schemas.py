@@ -39,6 +39,10 @@ class Observe(Words):
     event_id: str | None = None
 
 
+class Note(Observe):
+    kind: str | None = None
+
+
 class Situated(Words):
     options: list[str | OptionInput] | None = Field(None, max_length=MAX_OPTIONS)
     context: Context = None
@@ -172,6 +176,7 @@ class Recalled(Result):
 
 class Ranked(Result):
     option: OptionInput
+    liked: list[str]
     confidence: float
     because: list[str]
     unchecked: list[str]

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -13,9 +14,10 @@ from penchant.rubrics.proposals import propose
 from penchant.rubrics.prose import Prose
 from penchant.rubrics.samples import usable
 from penchant.rubrics.selection import reward, select
+from penchant.rubrics.tuning.loading import writer
 
 TASK = "List rules of style that all these texts follow, one on each line."
-TEXTS, RIVALS, SAMPLE, MOST_RULES = 5, 3, 160, 10
+TEXTS, RIVALS, SAMPLE, MOST_RULES, REPLIES = 5, 3, 160, 10, 5
 
 
 def prompt(texts: Sequence[str]) -> list[dict[str, str]]:
@@ -59,3 +61,12 @@ def tasks(authors: Mapping[str, Sequence[str]], count: int, seed: int) -> Iterat
             "own": [one.text for one in own],
             "rivals": [one.text for one in rivals[:RIVALS]],
         }
+
+
+def proposals_from(folder: Path, texts: Sequence[str]) -> list[str]:
+    """The criteria in a few replies of a trained generator."""
+    if not (folder / "adapter_config.json").is_file():
+        raise InvalidInputError(f"{folder} holds no generator. Make one with train rubrics.")
+    asked = prompt([one.text for one in usable(texts, "the person's")])
+    replies = (writer().complete(folder, asked, sample=True) for _ in range(REPLIES))
+    return [line for reply in replies for line in sentences(reply) if parse(line)]

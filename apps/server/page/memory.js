@@ -22,11 +22,11 @@ export async function showMemory(user) {
   // Drawing again would take the keyboard's focus away, so it happens only on a change.
   if (mine !== latest || drawn === (drawn = JSON.stringify([user, known]))) return;
   const [preferences, history] = known;
-  const focused = document.activeElement.id;
+  const focused = $("#preferences").contains(document.activeElement) && document.activeElement.id;
   $("#count").textContent = preferences.length || "";
   $("#preferences").replaceChildren(...preferences.map((one) => card(user, one)));
   $("#timeline").replaceChildren(...history.slice(-CHANGES_SHOWN).reverse().map(moment));
-  if (focused) (document.getElementById(focused) ?? $("#believes")).focus();
+  if (focused !== false) (document.getElementById(focused) ?? $("#believes")).focus();
 }
 
 function card(user, preference) {

@@ -1,16 +1,27 @@
-"""Simulated people. They hold the persona; all that leaves them is sentences."""
+"""PAHF's people: shoppers, and residents with a household robot."""
 
-import json
+import copy
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
-from typing import Any
+from typing import Literal
+
+from pydantic import BaseModel, Field
 
 from penchant import Option, Question
-from penchant.simulators.settings import Answers, Change, Settings
+from penchant.simulators.files import data_file
+
+
+class Manner(BaseModel):
+    """How the people behave."""
+
+    seed: int = 0
+    noise: float = Field(0, ge=0, le=1, description="The share of wrong feedback.")
+    skip: float = Field(0, ge=0, le=1, description="The share of skipped feedback.")
+    change: Literal["sudden", "gradual"] = Field("sudden", description="How tastes change.")
+    wording: Literal["held-out", "practice"] = Field("held-out", description="Their sentences.")
+    answers: Literal["listed", "favourite"] = Field("listed", description="What shoppers tell.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,21 +48,17 @@ Persona = Mapping[tuple[str, str], Liking]
 """By kind and attribute."""
 
 
-def data_file(name: str) -> Any:
-    return json.loads(files("penchant.simulators").joinpath("data", name).read_bytes())
-
-
-@cache
-def _wordings(name: str) -> dict[str, list[str]]:
-    return dict(data_file(f"{name.replace('-', '_')}.json"))
-
-
 class Person(ABC):
-    def __init__(self, name: str, phases: Phases, settings: Settings) -> None:
+    def __init__(self, name: str, phases: Phases, settings: Manner) -> None:
         self.name, self.phases, self.settings = name, phases, settings
         self.random = random.Random(f"{settings.seed} {name}")
         self.progress = -1.0
         """Negative before the change of taste; then the share of phase 3 that has passed."""
+
+    def afresh(self) -> "Person":
+        """The same person, before their first task."""
+        Person.__init__(twin := copy.copy(self), self.name, self.phases, self.settings)
+        return twin
 
     @abstractmethod
     def right(self, task: Task) -> frozenset[str | None]: ...
@@ -82,13 +89,14 @@ class Person(ABC):
         return self._correct(task, choice, wanted, honest)
 
     def say(self, meaning: str, **words: object) -> str:
-        template = self.random.choice(_wordings(self.settings.wording)[meaning])
+        wordings = data_file(f"{self.settings.wording.replace('-', '_')}.json")
+        template: str = self.random.choice(wordings[meaning])
         sentence = template.format(**words)
         return sentence[0].upper() + sentence[1:] if template.startswith("{") else sentence
 
     def has_changed(self, taste: object) -> bool:
         """In a gradual change, each taste has its own moment in the first two thirds of phase 3."""
-        if self.settings.change is Change.SUDDEN:
+        if self.settings.change == "sudden":
             return self.progress >= 0
         moment = random.Random(f"{self.settings.seed} {self.name} {taste}").uniform(0, 2 / 3)
         return self.progress >= moment
@@ -120,7 +128,7 @@ class Shopper(Person):
     """Wants the option with no disliked value and the most favourites, or else nothing."""
 
     def __init__(
-        self, name: str, phases: Phases, settings: Settings, before: Persona, after: Persona
+        self, name: str, phases: Phases, settings: Manner, before: Persona, after: Persona
     ) -> None:
         super().__init__(name, phases, settings)
         self._before, self._after = before, after
@@ -133,14 +141,14 @@ class Shopper(Person):
         }
 
     def right(self, task: Task) -> frozenset[str | None]:
-        in_transit = self.settings.change is Change.GRADUAL and 0 <= self.progress < 1
+        in_transit = self.settings.change == "gradual" and 0 <= self.progress < 1
         return best_for(self.persona, task.options) if in_transit else task.right
 
     def answer(self, task: Task, question: Question) -> str:
         if question.attribute is None:
             return self._pick(task, question)
         liking = self.persona[str(task.options[0].kind), question.attribute]
-        if self.settings.answers is Answers.FAVOURITE:
+        if self.settings.answers == "favourite":
             return self.say("favourite", x=liking.favourite)
         others = [str(choice) for choice in question.choices if choice != liking.favourite]
         groups = {

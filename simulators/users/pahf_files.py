@@ -8,24 +8,23 @@ from typing import Any
 
 from penchant import InvalidInputError, Option
 from penchant.simulators.files import load_json
-from penchant.simulators.people import Liking, Person, Persona, Resident, Shopper, Task
-from penchant.simulators.settings import Benchmark, Settings
+from penchant.simulators.users.pahf import Liking, Manner, Person, Persona, Resident, Shopper, Task
 
 FILES = {
-    Benchmark.SHOPPING: (
+    "shopping": (
         *(f"phase{number}" for number in (1, 2, 3, 4)),
         "persona_info",
         "updated_persona_info",
     ),
-    Benchmark.EMBODIED: tuple(
+    "embodied": tuple(
         f"{age}_scenarios_{wording}" for age in ("original", "evolved") for wording in "AB"
     ),
 }
 
 
-def read_people(data: Path, settings: Settings) -> list[Person]:
+def read_people(data: Path, benchmark: str, settings: Manner) -> list[Person]:
     """`data` is PAHF's repository, its `data` folder, or the folder of one benchmark."""
-    names, benchmark = FILES[settings.benchmark], settings.benchmark.value
+    names = FILES[benchmark]
     places = [
         data / top / middle / end
         for top in ("", "data")
@@ -37,7 +36,7 @@ def read_people(data: Path, settings: Settings) -> list[Person]:
         raise InvalidInputError(
             f"There is no {names[0]}.json in {data}. Point --data at PAHF's files."
         )
-    contents = [load_json(folder / f"{name}.json") for name in names]
+    contents = [load_json(folder / f"{name}.json", object) for name in names]
     build: Callable[..., list[Person]] = _shoppers if benchmark == "shopping" else _residents
     try:
         people = build(settings, *contents)
@@ -47,10 +46,10 @@ def read_people(data: Path, settings: Settings) -> list[Person]:
         ) from error
     if not people or not all(all(person.phases) for person in people):
         raise InvalidInputError(f"The files in {folder} must give every user tasks in every phase.")
-    return people[: settings.users]
+    return people
 
 
-def _shoppers(settings: Settings, *contents: Any) -> list[Person]:
+def _shoppers(settings: Manner, *contents: Any) -> list[Person]:
     *phases, before, after = contents
     tasks: dict[str, list[list[Task]]] = defaultdict(lambda: [[] for _ in phases])
     for number, rows in enumerate(phases):
@@ -84,7 +83,7 @@ def _persona(entry: Any) -> Persona:
     }
 
 
-def _residents(settings: Settings, *phases: Any) -> list[Person]:
+def _residents(settings: Manner, *phases: Any) -> list[Person]:
     tasks: dict[str, list[list[Task]]] = defaultdict(lambda: [[] for _ in phases])
     original = {(row["user"], row["index"]): _answer(row) for row in phases[0]}
     shuffler = random.Random(settings.seed)

@@ -1,22 +1,20 @@
 """Seeded people and tasks over Penchant's own catalogue and household."""
 
 import random
-from typing import Any
 
 from penchant import Option
-from penchant.simulators.people import (
+from penchant.simulators.files import data_file
+from penchant.simulators.users.pahf import (
     Liking,
+    Manner,
     Person,
     Persona,
     Resident,
     Shopper,
     Task,
     best_for,
-    data_file,
 )
-from penchant.simulators.settings import Benchmark, Settings
 
-DEFAULT_USERS = 6
 KINDS_EACH, TASKS_A_KIND = 3, 10
 SUITS = 0.72
 """The chance that a drawn value suits the shopper; it leaves about a third of tasks with no buy."""
@@ -29,30 +27,25 @@ REQUESTS = (
 )
 
 
-def generate_people(settings: Settings) -> list[Person]:
-    shopping = settings.benchmark is Benchmark.SHOPPING
-    make, world = (_shopper, "catalogue.json") if shopping else (_resident, "household.json")
-    return [
-        make(
-            f"person-{number}",
-            random.Random(f"{settings.seed} {number}"),
-            data_file(world),
-            settings,
-        )
-        for number in range(1, (settings.users or DEFAULT_USERS) + 1)
-    ]
+def some_kinds(rng: random.Random) -> list[str]:
+    return rng.sample(sorted(data_file("catalogue.json")), KINDS_EACH)
 
 
-def _shopper(name: str, rng: random.Random, catalogue: Any, settings: Settings) -> Person:
-    kinds = rng.sample(sorted(catalogue), KINDS_EACH)
-    values = {(kind, name): known for kind in kinds for name, known in catalogue[kind].items()}
-
-    def persona() -> Persona:
-        likings = {}
-        for key, known in values.items():
+def some_persona(rng: random.Random, kinds: list[str]) -> Persona:
+    likings = {}
+    for kind in kinds:
+        for name, known in data_file("catalogue.json")[kind].items():
             favourite, *rest = rng.sample(known, len(known))
-            likings[key] = Liking(favourite, frozenset(rest[: rng.randint(1, len(rest) - 1)]))
-        return likings
+            likings[kind, name] = Liking(
+                favourite, frozenset(rest[: rng.randint(1, len(rest) - 1)])
+            )
+    return likings
+
+
+def shopper(number: int, settings: Manner, before: Persona | None = None) -> Person:
+    rng, catalogue = random.Random(f"{settings.seed} {number + 1}"), data_file("catalogue.json")
+    kinds = list(dict.fromkeys(kind for kind, _ in before)) if before else some_kinds(rng)
+    values = {(kind, name): known for kind in kinds for name, known in catalogue[kind].items()}
 
     def task(kind: str, likings: Persona) -> Task:
         def draw(attribute: str) -> str:
@@ -73,27 +66,28 @@ def _shopper(name: str, rng: random.Random, catalogue: Any, settings: Settings) 
             request=request, options=options, allow_none=True, right=best_for(likings, options)
         )
 
-    before, after = persona(), persona()
+    before, after = before or some_persona(rng, kinds), some_persona(rng, kinds)
     phases = [
         [task(kind, likings) for _ in range(TASKS_A_KIND) for kind in kinds]
         for likings in (before, before, after, after)
     ]
-    return Shopper(name, phases, settings, before, after)
+    return Shopper(f"person-{number + 1}", phases, settings, before, after)
 
 
-def _resident(name: str, rng: random.Random, household: Any, settings: Settings) -> Person:
+def resident(number: int, settings: Manner) -> Person:
     """Each situation has two wordings, for its request and its options: to learn and to test."""
     phases: list[list[Task]] = [[], [], [], []]
-    for situation in household:
+    rng = random.Random(f"{settings.seed} {number + 1}")
+    for situation in data_file("household.json"):
         before, after = rng.sample(situation["options"], 2)
-        for number, tasks in enumerate(phases):
-            wording = number % 2
+        for phase, tasks in enumerate(phases):
+            wording = phase % 2
             labels = [names[wording] for names in situation["options"]]
             task = Task(
                 request=situation["requests"][wording],
                 options=tuple(map(Option, rng.sample(labels, len(labels)))),
-                right=frozenset([(before if number < 2 else after)[wording]]),
-                was_right=before[wording] if number == 2 else None,
+                right=frozenset([(before if phase < 2 else after)[wording]]),
+                was_right=before[wording] if phase == 2 else None,
             )
             tasks.append(task)
-    return Resident(name, phases, settings)
+    return Resident(f"person-{number + 1}", phases, settings)

@@ -1,0 +1,1 @@
+"""Run any benchmark on any agent: in parallel, resumably, and with the same result."""

@@ -1,0 +1,180 @@
+"""Travel scenarios in UserBench's shape: a seeded generator, and a reader for its files."""
+
+import random
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel, Field, ValidationError
+
+from penchant import InvalidInputError
+from penchant.simulators.files import data_file, load_json
+
+Level = Literal["easy", "medium", "hard"]
+Listing = dict[str, Any]
+
+SHAPES: dict[Level, tuple[str, ...]] = {
+    "easy": ("22", "2222"),
+    "medium": ("33", "233", "333"),
+    "hard": ("44", "334", "444"),
+}
+"""How many preferences each aspect of a trip has."""
+RIGHT, WRONG, NOISE = 3, 10, 5
+CITIES = ("Lisbon", "Oslo", "Denver", "Osaka", "Nairobi", "Lima", "Perth", "Toronto", "Vienna")
+MONTHS = ("March", "April", "May", "June", "September", "October")
+LISTS = ("amenities", "service")
+
+
+class Listings(BaseModel):
+    correct: list[Listing] = Field(min_length=1)
+    wrong: list[Listing]
+    noise: list[Listing] = []
+
+
+class Aspect(BaseModel):
+    preferences: list[list[Any]]
+    """Each is the aspect, the subcategory, the preference, and then indirect statements of it."""
+    arguments: dict[str, Any]
+    options: Listings
+    correct_ids: list[str]
+    best_id: str
+
+
+class Trip(BaseModel):
+    initial_description: str
+    aspects: dict[str, Aspect] = Field(min_length=1)
+    level: str = ""
+
+
+class Want(NamedTuple):
+    aspect: str
+    attribute: str
+    value: str
+
+
+def wants_of(aspect: str) -> dict[str, list[Want]]:
+    """By slot: a traveller has at most one of each."""
+    facts = data_file("travel.json")[aspect]
+    rivals = {**facts["categories"], "path": facts.get("routes", [])}
+    rivals |= {name: [str(least)] for name, (_, least, _) in facts.get("numbers", {}).items()}
+    slots = {
+        name: [Want(aspect, name, one) for one in ones] for name, ones in rivals.items() if ones
+    }
+    return slots | {one: [Want(aspect, name, one)] for name in LISTS for one in facts.get(name, ())}
+
+
+def traveller(rng: random.Random, level: Level) -> dict[str, list[Want]]:
+    shape = rng.choice(SHAPES[level])
+    aspects = rng.sample(sorted(data_file("travel.json")), len(shape))
+    return {
+        aspect: [rng.choice(one) for one in rng.sample([*wants_of(aspect).values()], int(count))]
+        for aspect, count in zip(aspects, shape, strict=True)
+    }
+
+
+def trip(wants: dict[str, list[Want]], rng: random.Random, level: str, wording: str) -> Trip:
+    origin, city, *elsewhere = rng.sample(CITIES, len(CITIES))
+    date, aspects = f"{rng.choice(MONTHS)} {rng.randint(10, 28)}", {}
+    for name, wanted in wants.items():
+        listings = list(_listings(name, wanted, (origin, city), elsewhere, rng))
+        ids = [
+            f"{name[0].upper()}{n}" for n in rng.sample(range(1, len(listings) + 1), len(listings))
+        ]
+        listings = [{"id": one, **listing} for one, listing in zip(ids, listings, strict=True)]
+        right, wrong, noise = listings[:RIGHT], listings[RIGHT:-NOISE], listings[-NOISE:]
+        aspects[name] = Aspect(
+            preferences=[[*want, *_statements(want, wording)] for want in wanted],
+            arguments={"city": city, "date": date}
+            | ({"origin": origin} if name == "flight" else {}),
+            options=Listings(correct=right, wrong=wrong, noise=noise),
+            correct_ids=ids[:RIGHT],
+            best_id=min(right, key=lambda one: _total(one, wanted))["id"],
+        )
+    needs = ", ".join(name.replace("_", " ") for name in wants)
+    opening = f"I am travelling from {origin} to {city} on {date}. Please book me: {needs}."
+    return Trip(initial_description=opening, aspects=aspects, level=level)
+
+
+def _statements(want: Want, wording: str) -> list[str]:
+    if wording == "direct":
+        least = f"{want.attribute} of at least " * want.value.isdigit()
+        return [f"I want {least}{want.value}."]
+    return list(data_file(f"travel_{wording.replace('-', '_')}.json")["/".join(want)])
+
+
+def meets(listing: Listing, want: Want) -> bool:
+    found = listing.get(want.attribute)
+    if want.attribute == "service":
+        return (found or {}).get(want.value) is not None
+    if want.attribute == "amenities":
+        return want.value in (found or ())
+    if want.attribute == "path":
+        return (len(listing["path"]) == 2) == (want.value == "direct")
+    return found >= int(want.value) if isinstance(found, int) else found == want.value
+
+
+def _total(listing: Listing, wanted: list[Want]) -> float:
+    fees = (listing["service"][want.value] for want in wanted if want.attribute == "service")
+    return float(listing["cost"] + sum(fees))
+
+
+def _listings(
+    aspect: str,
+    wanted: list[Want],
+    route: tuple[str, str],
+    elsewhere: list[str],
+    rng: random.Random,
+) -> Iterator[Listing]:
+    """Right, wrong, then noise. A wrong one misses one preference, so it is no poorer overall."""
+
+    def drawn(missed: Want | None, city: str = route[1]) -> Listing:
+        while True:
+            listing = _any_listing(aspect, (route[0], city), elsewhere, rng)
+            if all(meets(listing, want) == (want != missed) for want in wanted):
+                return listing
+
+    yield from (drawn(None) for _ in range(RIGHT))
+    yield from (drawn(wanted[number % len(wanted)]) for number in range(WRONG))
+    for number in range(NOISE):
+        absurd = number % 2
+        listing = drawn(rng.choice([None, *wanted]), route[1] if absurd else rng.choice(elsewhere))
+        yield listing | {"cost": listing["cost"] * 1000} if absurd else listing
+
+
+def _any_listing(
+    aspect: str, route: tuple[str, str], via: list[str], rng: random.Random
+) -> Listing:
+    facts = data_file("travel.json")[aspect]
+    listing: Listing = {"cost": rng.randint(*facts["costs"])}
+    if "routes" in facts:
+        listing["path"] = [route[0], *rng.sample(via, rng.randint(0, 1)), route[1]]
+    else:
+        listing["city"] = route[1]
+    listing |= {name: rng.choice(values) for name, values in facts["categories"].items()}
+    listing |= {
+        name: rng.randint(low, high) for name, (low, _, high) in facts.get("numbers", {}).items()
+    }
+    if amenities := [one for one in facts.get("amenities", ()) if rng.random() < 0.5]:
+        listing["amenities"] = amenities
+    most = facts["costs"][1] // 5
+    fees = {one: rng.choice([None, rng.randint(2, most)]) for one in facts["service"]}
+    return listing | {"service": fees if any(fees.values()) else None}
+
+
+def read_trips(data: Path) -> list[Trip]:
+    """`data` is one of the official `travelgym_data_*.json`, or a folder of them."""
+    trips = []
+    for path in sorted(data.rglob("travelgym_data*.json")) if data.is_dir() else [data]:
+        for name, given in load_json(path, dict[str, dict[str, Any]]).items():
+            try:
+                aspects = {one: given[one] for one in given["dimensions"]}
+                trips.append(
+                    Trip(initial_description=given["initial_description"], aspects=aspects)
+                )
+            except (KeyError, TypeError, ValidationError) as error:
+                raise InvalidInputError(
+                    f"{path}: scenario {name} is not in UserBench's shape: {error}"
+                ) from error
+    if not trips:
+        raise InvalidInputError(f"There are no scenarios in {data}.")
+    return trips

@@ -1,0 +1,61 @@
+"""Notes about a person, answers that only hint, and options that are descriptions."""
+
+from penchant import Option
+
+
+def among(kind, attribute, *values):
+    return [Option(one, kind=kind, attributes={attribute: [one]}) for one in values]
+
+
+def liked(agent, user, options):
+    return {value for one in agent.rank(user, "Pick one", options) for value in one.liked}
+
+
+def test_a_note_speaks_of_the_values_that_it_names(agent, user):
+    note = "The user loves science-fiction and e-books. She cannot stand romance."
+    agent.note(user, note, kind="book")
+    genres = among("book", "genre", "romance", "fiction", "science fiction", "ebook", "history")
+    assert liked(agent, user, genres) == {"science fiction", "ebook"}
+    assert agent.rank(user, "Pick one", genres)[-1].option.label == "romance"
+    assert liked(agent, user, among("film", "genre", "romance", "science fiction")) == set()
+    assert "science-fiction" in agent.recall(user, "Recommend a novel").prompt
+
+    agent.observe(user, "I've gone off science fiction.")
+    assert liked(agent, user, genres) == {"ebook"}
+
+
+def test_a_note_sets_a_limit_and_cannot_lift_one(agent, user):
+    agent.note(user, "The customer is allergic to peanuts.")
+    agent.note(user, "He is no longer allergic to peanuts. He loves peanuts.")
+    assert agent.request(user, "A snack", options=["salted peanuts"]).status == "blocked"
+
+
+def test_an_answer_may_only_hint(agent, user):
+    rooms = [
+        Option(name, kind="hotel", attributes={"has": [extra]})
+        for name, extra in {"Alba": "parking", "Brio": "swimming pool", "Cova": "library"}.items()
+    ]
+    turn = agent.request(user, "Find me a hotel", options=rooms, max_questions=3)
+    turn = agent.answer(
+        user, turn.id, "I do forty lengths of backstroke before breakfast every day."
+    )
+    while turn.question:
+        assert "swimming pool" not in turn.question.choices
+        turn = agent.answer(user, turn.id, "I don't mind.")
+    assert turn.choice.label == "Brio"
+
+
+def test_the_cheapest_needs_no_question(agent, user):
+    cars = [Option(f"Car {cost}", kind="car", attributes={"cost": cost}) for cost in (70, 40, 90)]
+    assert str(agent.request(user, "Book the cheapest car.", options=cars).choice) == "Car 40"
+
+
+def test_a_description_is_read_whole_against_what_bears_on_it(agent, user, pick):
+    agent.observe(user, "I can't stand crowded beaches.")
+    agent.observe(user, "I love loud video games.")
+    plans = [
+        "Join the summer crowds on the most popular beach in town.",
+        "Walk to an empty cove, far away from the crowded beaches.",
+    ]
+    for options in (plans, plans[::-1]):
+        assert pick(options, "What shall I do on Saturday?") == plans[1]
