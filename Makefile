@@ -8,7 +8,7 @@ SOURCE := api apps beliefs graphs language nodes rubrics simulators stores
 FILES := $(shell find $(SOURCE) -type f ! -name '*.pyc' | sort | cksum | cut -d ' ' -f 1)
 INSTALLED := .venv/installed-$(FILES)
 
-.PHONY: install demo test lint services studio test-package test-llama test-train trial-workers
+.PHONY: bench bench-scale install demo test lint services studio test-package test-llama test-train trial-workers
 
 install: $(INSTALLED)
 
@@ -41,6 +41,17 @@ test-package: install
 
 trial-workers: install
 	PYTHONPATH=tests $(BIN)/python -m trials.workers $(ARGS)
+
+bench: install .venv-peers
+	PYTHONPATH=tests $(BIN)/python -m trials.peers $(ARGS)
+
+bench-scale: install
+	PYTHONPATH=tests $(BIN)/python -m trials.scale $(ARGS)
+
+.venv-peers: tests/trials/peers-requirements.txt
+	$(PYTHON) -m venv $@
+	$@/bin/python -m pip install --quiet --requirement $<
+	touch $@
 
 test-llama: install
 	$(BIN)/pytest tests/llama/real_server.py

@@ -1,7 +1,7 @@
 """The public face of the agent."""
 
 import os
-from collections.abc import AsyncGenerator, Iterable, Mapping
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Mapping
 from functools import cached_property, partial
 from typing import Any, Self
 
@@ -196,11 +196,30 @@ class Penchant(Records, Styles):
         self, user: str, text: str, *, k: int = retrieve.RECALLED, context: Context = None
     ) -> Recall:
         """Every hard limit, at most `k` tastes that bear on `text` and the rubric, as a prompt."""
-        occasion = arguments.occasion(text, None, context, allow_none=False)
+        at_once, in_full = self._recalling(user, text, k, context)
+        found = await to_thread.run_sync(at_once)
+        return await in_full() if found is None else found
+
+    def recall(
+        self, user: str, text: str, *, k: int = retrieve.RECALLED, context: Context = None
+    ) -> Recall:
+        """The blocking twin. Most recalls take less time than crossing to the event loop would."""
+        at_once, in_full = self._recalling(user, text, k, context)
+        return self._bridge.call(in_full) if (found := at_once()) is None else found
+
+    def _recalling(
+        self, user: str, text: str, k: int, context: Context
+    ) -> tuple[Callable[[], Recall | None], Callable[[], Awaitable[Recall]]]:
+        self._engine.admit(user)
         arguments.checked_count(k)
-        async with self._attending(user):
-            person = await self._services.people.load(user)
-            return await retrieve.recall(person, occasion, self._services, most=k)
+        occasion = arguments.occasion(text, None, context, allow_none=False)
+
+        async def in_full() -> Recall:
+            async with self._attending(user):
+                person = await self._services.people.load(user)
+                return await retrieve.recall(person, occasion, self._services, most=k)
+
+        return partial(retrieve.recall_at_once, user, occasion, k, self._services), in_full
 
     async def arank(
         self,
@@ -265,7 +284,6 @@ class Penchant(Records, Styles):
     say = blocking(asay)
     stream = blocking_iterator(astream)
     stream_answer = blocking_iterator(astream_answer)
-    recall = blocking(arecall)
     rank = blocking(arank)
     record = blocking(arecord)
     flush = blocking(aflush)

@@ -69,11 +69,14 @@ class Engine:
         if not self.is_open():
             raise StoreError("This Penchant is closed. Make a new one.")
 
+    def admit(self, user: str) -> None:
+        self.check_open()
+        checked_text(user, "user id", MAX_ID)
+
     @asynccontextmanager
     async def attending(self, user: str, *, wait: float = WAIT_FOR_WORDS) -> AsyncIterator[None]:
         """Hold the person's lock, after waiting up to `wait` seconds for their unread words."""
-        self.check_open()
-        checked_text(user, "user id", MAX_ID)
+        self.admit(user)
         if wait:
             await self.backlog.settle(user, wait)
         async with self.services.ledger.lock(user):

@@ -20,6 +20,7 @@ from penchant.nodes.act import ON_TOKEN
 from penchant.nodes.clarify import payload
 from penchant.nodes.services import Services
 from penchant.nodes.state import State
+from penchant.nodes.update_drift import update_drift
 from penchant.stores.people import Person
 
 QUESTION_LIFETIME = 7 * 24 * 3600
@@ -75,9 +76,8 @@ class Runner:
         return await self._run_checkpointed(Command(resume=text), turn_id, on_token)
 
     async def learn(self, user: str, event: Evidence) -> Learned:
-        result = await _isolated(self._straight.ainvoke(State(user=user, event=event)))
-        learned: Learned = result["lesson"]
-        return learned
+        """The graph would run this one node, and take as long again to start."""
+        return (await update_drift(State(user=user, event=event), self.services))["lesson"]
 
     async def record(self, user: str, turn_id: str) -> TurnRecord:
         record = await self.services.ledger.turn(user, checked_text(turn_id, "turn id", MAX_ID))

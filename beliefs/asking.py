@@ -123,7 +123,7 @@ def _attribute_questions(
 
 def _terseness(outlook: Outlook) -> float:
     """The chance that an answer names a favourite and says nothing of the other values."""
-    answers = [entry.evidence for entry in outlook.entries if len(entry.evidence.listed) > 1]
+    answers = [one for _, one, _ in outlook.entries[-500:] if len(one.listed) > 1]
     brief = sum(len(answer.claims) == 1 for answer in answers)
     return brief / (len(answers) + 0.2)
 

@@ -55,15 +55,15 @@ def turn_lesson(evidence: Evidence, noise: float) -> Lesson:
         openings += [(value, "up") for value in sorted(wanted.values)]
         if not occasion.described:
             openings.append((wanted.identity, "top"))
-    if evidence.indifferent:
-        for slot in sorted({value.slot for value in evidence.listed}):
-            clues.append(_one(Value(slot, NO_FAVOURITE), FAVOURITE, CERTAIN))
-            openings.append((Value(slot, NO_FAVOURITE), "top"))
-        clues += [_one(value, ACCEPTABLE, CERTAIN) for value in evidence.listed]
+    indifferent = evidence.listed if evidence.indifferent else ()
     by_number = any(claim.value and claim.value.slot.sort == "direction" for claim in claims)
     if evidence.source == "request" and by_number and not occasion.described:
-        # Whoever asks for the cheapest has no favourite among the names.
-        clues.append(_one(Value(occasion.options[0].identity.slot, NO_FAVOURITE), FAVOURITE, CERTAIN))
+        # Whoever asks for the cheapest does not care about the names.
+        indifferent = tuple(option.identity for option in occasion.options)
+    for slot in sorted({value.slot for value in indifferent}):
+        clues.append(_one(Value(slot, NO_FAVOURITE), FAVOURITE, CERTAIN))
+        openings.append((Value(slot, NO_FAVOURITE), "top"))
+    clues += [_one(value, ACCEPTABLE, CERTAIN) for value in indifferent]
     if evidence.confirms is None:
         clues += _outcome_clues(evidence, occasion)
     bare_no = evidence.source == "words" and evidence.accepted is False and not (claims or wanted)

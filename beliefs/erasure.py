@@ -65,6 +65,7 @@ def _about(preference: Preference, claim: Claim) -> bool:
     return (
         stems(claim.subject) == stems(preference.value)
         and claim.stance.firm == preference.stance.firm
+        and claim.stance is not Stance.LIFTED
         and (claim.when is None or claim.when in (preference.scope or ""))
         and folded(kind) == folded(preference.kind or "")
     )

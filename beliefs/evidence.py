@@ -170,14 +170,14 @@ class Evidence:
     kind: str | None = None
     """What sort of thing a note is about."""
 
-    @property
+    @cached_property
     def best(self) -> Option | None:
         """The option that the person turned out to want."""
         if self.occasion is None or self.confirms:
             return None
         return self.occasion.option(self.wanted or (self.offered if self.accepted else None))
 
-    @property
+    @cached_property
     def quote(self) -> str:
         """The person's words or, where they only clicked, what they did."""
         if self.occasion and not self.occasion.options and self.source not in SPOKEN:

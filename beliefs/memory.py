@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from penchant.beliefs.clues import turn_lesson
 from penchant.beliefs.drift import Slips, Step, Taste, Unrest
@@ -33,6 +33,8 @@ class Scope:
     families: frozenset[str]
     labels: dict[Value, str] = field(default_factory=dict)
     entries: list[Entry] = field(default_factory=list)
+    support: dict[tuple[Value, bool], list[Evidence]] = field(default_factory=dict)
+    """The evidence for each value (True), and against it (False)."""
 
 
 class Track(NamedTuple):
@@ -61,6 +63,9 @@ class Memory:
     def __init__(self, evidence: Iterable[Evidence] = ()) -> None:
         self.evidence: dict[str, Evidence] = {}
         self._tracks: dict[int, list[Track]] = defaultdict(list)
+        self.statements, self.standards = Statements(), Standards()
+        self.listed: dict[object, tuple[object, Any]] = {}
+        """For `preferences` to keep what it has made of each topic."""
         self._reset()
         self.extend(evidence)
 
@@ -69,14 +74,23 @@ class Memory:
         pending = sorted(fresh.values(), key=lambda one: (one.at, one.id))
         self.evidence |= {one.id: one for one in pending}
         late = bool(pending) and pending[0].at <= self.latest
-        if late or any(_form(one) in self._forms for one in pending):
+        again = [one for one in pending if _form(one) in self._forms]
+        # Replacing an edit or a sample leaves the choices as they were, and they cost the most.
+        replaying = late or any(one.occasion and one.occasion.options for one in again)
+        if replaying:
             self._reset()
+        if replaying or again:
+            self.statements, self.standards = Statements(), Standards()
             pending = sorted(self.evidence.values(), key=lambda one: (one.at, one.id))
         last = {_form(one): one for one in pending}
         for one in pending:
             if form := _form(one):
                 self._forms.add(form)
-            self._add(one if not form or last[form] is one else _withdrawn(one))
+            standing = one if not form or last[form] is one else _withdrawn(one)
+            self.statements.add(standing)
+            self.standards.add(standing)
+            if replaying or one.id in fresh:
+                self._add(standing)
 
     def scope_of(self, occasion: Occasion) -> Scope | None:
         in_view, kin = labels(occasion), families(occasion)
@@ -119,7 +133,6 @@ class Memory:
 
     def _reset(self) -> None:
         self.scopes: list[Scope] = []
-        self.statements, self.standards = Statements(), Standards()
         self.last_chosen: dict[Value | None, float] = {}
         self.spoken_of: set[Value] = set()
         self._by_wording: dict[object, list[Scope]] = defaultdict(list)
@@ -132,8 +145,6 @@ class Memory:
 
     def _add(self, evidence: Evidence) -> None:
         self.latest = evidence.at
-        self.statements.add(evidence)
-        self.standards.add(evidence)
         self.spoken_of.update(claim.value for claim in evidence.claims if claim.value)
         occasion = evidence.occasion
         if occasion is None or evidence.one_off:
@@ -177,6 +188,8 @@ class Memory:
         entry = Entry(self._unrest.note(home[-1].tick if home else None, surprise), evidence, step)
         home.append(entry)
         scope.entries.append(entry)
+        for side in lesson.sides:
+            scope.support.setdefault(side, []).append(evidence)
 
 
 def _wording(occasion: Occasion) -> object:

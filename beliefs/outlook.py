@@ -20,6 +20,8 @@ OUT_OF_SCOPE = 0.4
 """How sure a claim can be outside the situation that it was made for."""
 DISLIKE_ELSEWHERE = 0.8
 SAME_SITUATION = 0.42
+CITABLE = 60
+"""Reasons are picked from about this many of the latest that there are."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,9 @@ class Outlook:
 
         speaking = [said.evidence for said in self.said if favours(said.claim)]
         alike = choice.values | self.renamed.get(choice.identity, set()) if choice else frozenset()
-        for _, evidence, _ in self.entries:
+        for _, evidence, _ in reversed(self.entries):
+            if len(speaking) > CITABLE:
+                break
             if evidence.best and choice:
                 speaking += [evidence] * bool(evidence.best.values & alike)
             elif any(map(favours, evidence.claims)) or (evidence.wanted_none and not choice):
@@ -174,6 +178,8 @@ def _timeline(
 
     Those apply last, so that words are not washed out by drift in other tastes.
     """
+    if not (said := list(said)):
+        return [entry.step for entry in entries], []
     own = {entry.evidence.id for entry in entries}
     before: dict[int, list[Step]] = defaultdict(list)
     standing = []

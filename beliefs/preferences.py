@@ -3,13 +3,15 @@
 import hashlib
 import math
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
+from operator import attrgetter
 
-from penchant.beliefs.evidence import Claim, Occasion, Stance
+from penchant.beliefs.evidence import Claim, Evidence, Occasion, Stance
 from penchant.beliefs.memory import Memory
-from penchant.beliefs.options import Value, spoken
-from penchant.beliefs.outlook import Outlook, look
+from penchant.beliefs.options import spoken
+from penchant.beliefs.outlook import look
 from penchant.beliefs.picture import NO_FAVOURITE
 from penchant.beliefs.standards import PROCEDURE, Held
 from penchant.beliefs.statements import Said
@@ -61,7 +63,7 @@ def preferences(
     vectors: Vectors,
     now: float,
     occasions: Iterable[Occasion] | None = None,
-    subjects: Container[tuple[str, ...]] | None = None,
+    subjects: Iterable[tuple[str, ...]] | None = None,
 ) -> list[Preference]:
     """What was stated and what choices imply: all of it, or for these subjects and occasions."""
     written = writing(memory) if occasions is None else []
@@ -74,9 +76,9 @@ def preferences(
     by_id: dict[str, list[Preference]] = defaultdict(list)
     for preference in found:
         by_id[preference.id].append(preference)
-    merged = [_merged(same, memory) for same in by_id.values()]
-    merged.sort(key=lambda p: (not p.stance.firm, p.kind or "", p.attribute or "", p.text))
-    return merged + written
+    tastes = [merged(same, memory) for same in by_id.values()]
+    tastes.sort(key=lambda p: (not p.stance.firm, p.kind or "", p.attribute or "", p.text))
+    return tastes + written
 
 
 def writing(memory: Memory) -> list[Preference]:
@@ -101,7 +103,9 @@ def as_preference(held: Held) -> Preference:
     )
 
 
-def _merged(same: list[Preference], memory: Memory) -> Preference:
+def merged(same: list[Preference], memory: Memory) -> Preference:
+    if len(same) == 1:
+        return same[0]
     ids = {evidence_id for preference in same for evidence_id in preference.evidence_ids}
     evidence = sorted((memory.evidence[one] for one in ids), key=lambda one: (one.at, one.id))
     scopes = list(dict.fromkeys(preference.scope for preference in same))
@@ -123,9 +127,9 @@ def preference_id(claim: Claim) -> str:
 
 
 def _preference(
-    claim: Claim, confidence: float, evidence_ids: Iterable[str], scope: str | None
+    claim: Claim, confidence: float, evidence: Iterable[Evidence], scope: str | None
 ) -> Preference:
-    stance = claim.stance
+    stance, quotes = claim.stance, {one.id: one.quote for one in evidence}
     return Preference(
         id=preference_id(claim),
         text=describe(stance, claim.subject, claim.attribute),
@@ -135,33 +139,44 @@ def _preference(
         kind=claim.kind,
         scope=scope,
         confidence=round(confidence, 3),
-        evidence=(),
-        evidence_ids=tuple(evidence_ids),
+        evidence=tuple(quotes.values()),
+        evidence_ids=tuple(quotes),
     )
 
 
 def _stated(
-    memory: Memory, vectors: Vectors, subjects: Container[tuple[str, ...]] | None
+    memory: Memory, vectors: Vectors, subjects: Iterable[tuple[str, ...]] | None
 ) -> Iterator[Preference]:
     books = memory.statements
-    latest = (agreeing[-1] for agreeing in books.tastes.values())
-    switches = [s for s in latest if s.evidence.change or s.claim.attribute]
-    for topic, agreeing in [*books.limits.items(), *books.tastes.items()]:
+    topics = books.about(subjects) if subjects is not None else [*books.limits, *books.tastes]
+    for topic, agreeing in (
+        (t, book[t])
+        for t in dict.fromkeys(topics)
+        for book in (books.limits, books.tastes)
+        if t in book
+    ):
         claim = agreeing[-1].claim
         # What was said of a value in view is listed with the choices, which may outweigh it.
         with_choices = topic.in_view and not claim.when and not claim.stance.bound
         if with_choices or claim.stance in (Stance.LESSER, Stance.LIFTED):
             continue
-        if subjects is not None and topic.subject not in subjects:
-            continue
+        switches = (books.tastes[one][-1] for one in books.switches if one in books.tastes)
         if not any(_supersedes(switch, agreeing[-1], vectors) for switch in switches):
-            doubt = math.prod(
-                0 if said.evidence.source == "setting" else 1 - min(said.claim.sure, SURE_OF_WORDS)
-                for said in agreeing
-            )
-            found = _preference(claim, 1 - doubt, (one.evidence.id for one in agreeing), claim.when)
-            noted = agreeing[-1].evidence.source == "note" and not claim.stance.firm
-            yield replace(found, text=f"noted: {claim.subject}") if noted else found
+            # A new claim on a topic makes a new list.
+            if memory.listed.get(topic, [None])[0] is not agreeing:
+                memory.listed[topic] = agreeing, _as_listed(agreeing)
+            yield memory.listed[topic][1]
+
+
+def _as_listed(agreeing: list[Said]) -> Preference:
+    claim, latest = agreeing[-1]
+    doubt = math.prod(
+        0 if said.evidence.source == "setting" else 1 - min(said.claim.sure, SURE_OF_WORDS)
+        for said in agreeing
+    )
+    found = _preference(claim, 1 - doubt, (said.evidence for said in agreeing), claim.when)
+    noted = latest.source == "note" and not claim.stance.firm
+    return replace(found, text=f"noted: {claim.subject}") if noted else found
 
 
 def _supersedes(switch: Said, earlier: Said, vectors: Vectors) -> bool:
@@ -184,17 +199,19 @@ def _inferred(
         if (value := claim.value or by_name.get(stems(claim.subject))) in occasion.traits
     ]
     outlook = look(memory, occasion, vectors, now, said)
-    support = _support(outlook)
-    chances = {slot: outlook.chances(slot) for slot in {value.slot for value, _ in support}}
-    seen = [entry.evidence.occasion for entry in reversed(outlook.entries)]
-    # A taste in attributes holds for the whole kind, unless this request has one of its own.
     circle = max(outlook.circles, key=lambda circle: circle.weight)
+    support = {side for scope in circle.scopes for side in scope.support}
+    chances = {slot: outlook.chances(slot) for slot in {value.slot for value, _ in support}}
+    # A taste in attributes holds for the whole kind, unless this request has one of its own.
     whole_kind = occasion.described and circle.shared and not occasion.context
-    for (value, liked), evidence_ids in sorted(support.items()):
+    for value, liked in sorted(support):
         top, disliked = chances[value.slot].get(value.name, (0.0, 0.0))
         confidence = top if liked else disliked
         if confidence < LISTED_ABOVE or value.name == NO_FAVOURITE:
             continue
+        backing = (scope.support.get((value, liked), ()) for scope in circle.scopes)
+        evidence = sorted(chain.from_iterable(backing), key=attrgetter("at"))
+        seen = (one.occasion for one in reversed(evidence))
         trait = next((one.traits[value] for one in seen if one and value in one.traits), None)
         claim = Claim(
             subject=trait.words if trait else value.name,
@@ -204,13 +221,4 @@ def _inferred(
             kind=value.slot.kind or None,
         )
         general = whole_kind or not (liked or occasion.described)
-        yield _preference(claim, confidence, evidence_ids, None if general else occasion.wording)
-
-
-def _support(outlook: Outlook) -> dict[tuple[Value, bool], list[str]]:
-    """The ids of the evidence for each value (True), and against it (False)."""
-    support: dict[tuple[Value, bool], list[str]] = defaultdict(list)
-    for entry in outlook.entries:
-        for side in entry.step.lesson.sides:
-            support[side].append(entry.evidence.id)
-    return support
+        yield _preference(claim, confidence, evidence, None if general else occasion.wording)

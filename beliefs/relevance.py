@@ -3,13 +3,13 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Collection
+from itertools import islice
 
 import numpy as np
 
 from penchant.beliefs.evidence import Claim
 from penchant.beliefs.memory import Memory, Scope
-from penchant.beliefs.preferences import Preference, preferences
-from penchant.beliefs.statements import Said, Topic
+from penchant.beliefs.preferences import Preference, merged, preferences
 from penchant.beliefs.vectors import Vector, Vectors
 
 MANNER = (
@@ -28,42 +28,68 @@ SIMILAR_REQUEST = 0.3
 SCOPES_OPENED = 3
 
 
-def relevant(
-    memory: Memory, text: str, vectors: Vectors, now: float, most: int, cited: Collection[str] = ()
-) -> list[Preference]:
-    """Every hard limit, then at most `most` others. `cited` names evidence known to bear on it."""
-    books, query = memory.statements, vectors[text]
-    stated = [(t, said[-1]) for book in (books.tastes, books.limits) for t, said in book.items()]
-    scores: dict[str, float] = defaultdict(float, dict.fromkeys(cited, 1.0))
-    bearing = []
-    for (topic, (claim, evidence)), score in zip(
-        stated, _scores(stated, query, vectors), strict=True
-    ):
-        if (score := 1.0 if evidence.id in cited else score) > RELEVANT or claim.stance.firm:
-            scores[evidence.id] = max(score, scores[evidence.id])
-            bearing.append((score, topic.subject))
-    subjects = {subject for _, subject in heapq.nlargest(2 * most, bearing)}
-    subjects |= {topic.subject for topic in books.limits}
+class Shelf:
+    """A person's preferences as they stand, laid out to be searched. A new memory needs a new one.
 
-    def nearness(scope: Scope) -> float:
-        said_here = (scores.get(entry.evidence.id, 0.0) for entry in scope.entries)
-        return max(float(vectors[scope.occasion.wording] @ query), *said_here)
+    `find` reads nothing that changes, so it needs no lock.
+    """
 
-    near = {scope: score for scope in memory.scopes if (score := nearness(scope)) > SIMILAR_REQUEST}
-    opened = heapq.nlargest(SCOPES_OPENED, near, key=near.__getitem__)
-    for scope in reversed(opened):
-        scores |= {entry.evidence.id: near[scope] for entry in scope.entries}
-    found = preferences(memory, vectors, now, [scope.occasion for scope in opened], subjects)
-    found.sort(key=lambda one: max(map(scores.__getitem__, one.evidence_ids)), reverse=True)
-    return [p for p in found if p.stance.firm] + [p for p in found if not p.stance.firm][:most]
+    def __init__(self, memory: Memory, vectors: Vectors, now: float) -> None:
+        self.made, self._memory, books = now, memory, memory.statements
+        latest = [said[-1] for book in (books.tastes, books.limits) for said in book.values()]
+        self._stated: dict[str, list[Preference]] = defaultdict(list)
+        stated = preferences(memory, vectors, now, ())
+        for one in (one for one in stated if not one.stance.firm):
+            for evidence_id in one.evidence_ids:
+                self._stated[evidence_id].append(one)
+        self._limits = [one for one in stated if one.stance.firm]
+        self._said = [(evidence.id, claim.subject) for claim, evidence in latest]
+        self._scopes = list(memory.scopes)
+        self._said_in = {e.evidence.id: scope for scope in self._scopes for e in scope.entries}
+        self._inferred: dict[Scope, list[Preference]] = {}
 
+        texts = [words for claim, _ in latest for words in _sides(claim)]
+        texts += [scope.occasion.wording for scope in self._scopes]
+        rows = {text: row for row, text in enumerate(dict.fromkeys([*MANNER, *texts]))}
+        self._matrix = np.array([vectors[text] for text in rows])
+        places = np.array([rows[text] for text in texts], int)
+        self._sides, self._wordings = np.split(places, [3 * len(latest)])
+        manner = (self._matrix @ self._matrix[: len(MANNER)].T).max(axis=1)[self._sides[1::3]]
+        self._manner = manner * (manner > ABOUT_MANNER)
 
-def _scores(stated: list[tuple[Topic, Said]], query: Vector, vectors: Vectors) -> list[float]:
-    if not stated:
-        return []
-    sides = np.array([[vectors[words] for words in _sides(said.claim)] for _, said in stated])
-    manner = (sides[:, 1] @ np.stack([vectors[one] for one in MANNER], axis=1)).max(axis=1)
-    return list(np.maximum((sides @ query).max(axis=1), manner * (manner > ABOUT_MANNER)))
+    def find(
+        self, query: Vector, most: int, cited: Collection[str] = (), vectors: Vectors | None = None
+    ) -> list[Preference] | None:
+        """Every hard limit, then at most `most` others. `cited` is evidence known to bear on it.
+
+        What choices imply is worked out on first need, which takes `vectors` and the person's
+        lock. Without them, the result is then None.
+        """
+        alike = self._matrix @ query
+        scores = np.maximum(alike[self._sides].reshape(-1, 3).max(axis=1), self._manner)
+        found = [(1.0, one) for name in cited for one in self._stated.get(name, ())]
+        near = {self._said_in[name]: 1.0 for name in cited if name in self._said_in}
+        for row in np.argsort(-scores)[: 2 * most + len(self._limits)].tolist():
+            (name, subject), score = self._said[row], float(scores[row])
+            if score > RELEVANT:
+                found += [(score, p) for p in self._stated.get(name, ()) if p.value == subject]
+                if score > SIMILAR_REQUEST and name in self._said_in:
+                    near.setdefault(self._said_in[name], score)
+        for scope, score in zip(self._scopes, alike[self._wordings].tolist(), strict=True):
+            if score > max(SIMILAR_REQUEST, near.get(scope, 0)):
+                near[scope] = score
+        for scope in heapq.nlargest(SCOPES_OPENED, near, key=near.__getitem__):
+            if scope not in self._inferred:
+                if vectors is None:
+                    return None
+                implied = preferences(self._memory, vectors, self.made, [scope.occasion], ())
+                self._inferred[scope] = implied
+            found += [(near[scope], one) for one in self._inferred[scope]]
+        by_id: dict[str, list[Preference]] = defaultdict(list)
+        for _, one in sorted(found, key=lambda pair: -pair[0]):
+            by_id[one.id].append(one)
+        best = (merged(same, self._memory) for same in by_id.values())
+        return [*self._limits, *islice(best, most)]
 
 
 def _sides(claim: Claim) -> tuple[str, str, str]:

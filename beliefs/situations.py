@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -34,8 +35,10 @@ class Circle(NamedTuple):
 
     @property
     def entries(self) -> list[Entry]:
+        if len(self.scopes) == 1:
+            return self.scopes[0].entries
         entries = (entry for scope in self.scopes for entry in scope.entries)
-        return sorted(entries, key=lambda entry: entry.tick)
+        return sorted(entries, key=itemgetter(0))
 
 
 def sigmoid(x: float) -> float:
@@ -128,6 +131,8 @@ def _anchors(
 
 def _agreement(memory: Memory, scopes: list[Scope]) -> dict[Scope, float]:
     """For each scope, the log of how much better one shared taste predicts it than its own."""
+    if len(scopes) < 2:
+        return dict.fromkeys(scopes, 0.0)
     entries = Circle(1.0, scopes).entries
     fits = memory.follow([entry.step for entry in entries]).fits
     shared = dict(zip((entry.tick for entry in entries), fits, strict=True))

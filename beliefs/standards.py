@@ -19,7 +19,7 @@ HELD_ABOVE = 0.7
 MOST_LEARNED = 24
 EVERYWHERE = 3
 """What holds in this many contexts, and is denied in none, is taken to hold in all."""
-SIMILAR_TASK = 0.6
+SIMILAR_TASK = 0.5
 SIDES = Slot("direction")
 """As with the ends of a number, most people have no taste in most matters."""
 

@@ -1,6 +1,7 @@
 """Which of the things that a person said still stand."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from penchant.beliefs.evidence import Claim, Evidence, Stance
@@ -47,11 +48,16 @@ class Statements:
         self.limits: dict[Topic, list[Said]] = {}
         self.cleared: dict[tuple[tuple[str, ...], str], bool] = {}
         """What the person said of an option, by the subject of a limit and its description."""
+        self.switches: set[Topic] = set()
+        """The tastes that may have taken the place of others."""
         self.notes: list[Evidence] = []
         self._by_subject: dict[tuple[str, ...], set[Topic]] = defaultdict(set)
 
     def __bool__(self) -> bool:
         return bool(self.tastes or self.limits)
+
+    def about(self, subjects: Iterable[tuple[str, ...]]) -> list[Topic]:
+        return sorted(one for subject in subjects for one in self._by_subject.get(subject, ()))
 
     def add(self, evidence: Evidence) -> None:
         self.notes += [evidence] * (evidence.source == "note")
@@ -74,6 +80,9 @@ class Statements:
         self._by_subject[key.subject].add(key)
         book = self.limits if claim.stance.firm else self.tastes
         book[key] = [*(one for one in book.pop(key, []) if _agree(one.claim, claim)), said]
+        if book is self.tastes:
+            switched = said.evidence.change or claim.attribute
+            (self.switches.add if switched else self.switches.discard)(key)
 
 
 def _lifts(claim: Claim, limit: list[Said]) -> bool:

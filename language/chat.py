@@ -5,12 +5,16 @@ import inspect
 import json
 import math
 from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import jsonschema
 from anyio import CapacityLimiter, to_thread
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.exceptions import OutputParserException
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
+from langchain_core.outputs import LLMResult
 from langchain_core.utils.json import parse_json_markdown
 
 from penchant.beliefs.errors import ModelError, PenchantError, ReplyError
@@ -45,11 +49,19 @@ def array(items: Schema, longest: int) -> Schema:
     return {"type": "array", "items": items, "maxItems": longest}
 
 
+class _Heard(BaseCallbackHandler):
+    reply = AIMessage("")
+
+    def on_llm_end(self, response: LLMResult, **kwargs: Any) -> None:
+        self.reply = getattr(response.generations[0][0], "message", self.reply)
+
+
 class Chat:
     """One model in one role. Retries are left to the provider's client."""
 
     def __init__(self, model: "BaseChatModel", role: str) -> None:
         self._model, self._role = model, role
+        self._prepared = lru_cache(128)(self._prepare)
 
     async def write(self, system: str, user: str, on_token: OnToken | None = None) -> str:
         return await self._call(self._write, [SystemMessage(system), HumanMessage(user)], on_token)
@@ -92,23 +104,34 @@ class Chat:
         return text
 
     def _fill(self, schema: Schema, system: str, user: str) -> dict[str, Any]:
-        structured = self._model.with_structured_output
-        strict = {"strict": True} if "strict" in inspect.signature(structured).parameters else {}
-        try:
-            runnable = structured(schema, include_raw=True, **strict)
-        except NotImplementedError:
+        runnable, validator = self._prepared(json.dumps(schema))
+        if runnable is None:
             system += f"\nReply with only JSON of this schema: {json.dumps(schema)}"
             raw, parsed = self._model.invoke([SystemMessage(system), HumanMessage(user)]), None
         else:
-            result: Any = runnable.invoke([SystemMessage(system), HumanMessage(user)])
-            raw, parsed = result["raw"], result["parsed"]
+            # Asking for the raw reply with `include_raw` would start two pools of threads.
+            heard, parsed = _Heard(), None
+            with suppress(OutputParserException):
+                messages = [SystemMessage(system), HumanMessage(user)]
+                parsed = runnable.invoke(messages, {"callbacks": [heard]})
+            raw = heard.reply
         self._whole(raw)
         try:
             reply: dict[str, Any] = parsed or parse_json_markdown(raw.text, parser=json.loads)
-            jsonschema.Draft202012Validator(schema).validate(reply)
+            validator.validate(reply)
         except (ValueError, jsonschema.ValidationError) as error:
             raise self._useless("was malformed") from error
         return reply
+
+    def _prepare(self, written: str) -> tuple[Any, jsonschema.Draft202012Validator]:
+        """The model bound to a schema, if it can be, and the check of its reply."""
+        schema, structured = json.loads(written), self._model.with_structured_output
+        strict = {"strict": True} if "strict" in inspect.signature(structured).parameters else {}
+        try:
+            runnable = structured(schema, **strict)
+        except NotImplementedError:
+            runnable = None
+        return runnable, jsonschema.Draft202012Validator(schema)
 
     def _whole(self, reply: AIMessage) -> AIMessage:
         reasons = {str(reply.response_metadata.get(key)).lower() for key in STOP_REASONS}

@@ -32,6 +32,9 @@ class Embedder:
     async def embed(self, texts: Iterable[str]) -> dict[str, Vector]:
         return await self._vectors.get(texts)
 
+    def embed_now(self, text: str) -> Vector:
+        return self._vectors.get_now([text])[text]
+
     @cached_property
     def fingerprint(self) -> str:
         """Tells models apart by what they do, since embeddings have no common name."""

@@ -18,18 +18,24 @@ class Memo(Generic[Input, Output]):
         self._mutex = threading.Lock()
 
     async def get(self, inputs: Iterable[Input]) -> dict[Input, Output]:
-        wanted = set(inputs)
-        with self._mutex:
-            known = {one: self._cache[one] for one in wanted if one in self._cache}
+        known = self._known(wanted := set(inputs))
+        return (
+            known if len(known) == len(wanted) else await to_thread.run_sync(self.get_now, wanted)
+        )
+
+    def get_now(self, inputs: Iterable[Input]) -> dict[Input, Output]:
+        known = self._known(wanted := set(inputs))
         # Inputs of like length share a batch, which saves padding.
         if missing := sorted(wanted - known.keys(), key=lambda one: (len("".join(one)), one)):
-            fresh = dict(
-                zip(missing, await to_thread.run_sync(self._compute, missing), strict=True)
-            )
+            fresh = dict(zip(missing, self._compute(missing), strict=True))
             with self._mutex:
                 self._cache.update(fresh)
             known |= fresh
         return known
+
+    def _known(self, wanted: set[Input]) -> dict[Input, Output]:
+        with self._mutex:
+            return {one: self._cache[one] for one in wanted if one in self._cache}
 
     def clear(self) -> None:
         with self._mutex:

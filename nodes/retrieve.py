@@ -8,7 +8,7 @@ from penchant.beliefs.errors import InvalidInputError
 from penchant.beliefs.evidence import Claim, Evidence, Occasion, Stance
 from penchant.beliefs.outlook import Outlook, look
 from penchant.beliefs.preferences import as_preference
-from penchant.beliefs.relevance import MANNER, relevant
+from penchant.beliefs.relevance import MANNER, Shelf
 from penchant.beliefs.standards import Held
 from penchant.beliefs.statements import Said
 from penchant.beliefs.turns import TurnRecord
@@ -23,6 +23,7 @@ from penchant.nodes.services import Services
 from penchant.nodes.state import State
 from penchant.nodes.update_drift import keeping, store
 from penchant.rubrics import common
+from penchant.stores.database import store_errors
 from penchant.stores.people import Person, texts_of
 
 SURE_IN_PASSING = 0.8
@@ -72,12 +73,15 @@ async def recall(
     writing: bool = True,
 ) -> Recall:
     """`in_hand` names unread words that the prompt has already."""
-    memory, text = person.memory, occasion.wording
+    memory, text, now = person.memory, occasion.wording, services.clock()
     found = Recall(unread=tuple(u.event.quote for u in person.unread if u.event.id not in in_hand))
     if memory.statements or memory.scopes:
         vectors = await services.people.vectors(person, [text, *MANNER])
-        tastes = relevant(memory, text, vectors, services.clock(), most, cited)
-        found = replace(found, preferences=tuple(tastes))
+        shelf = person.shelved(now) or Shelf(memory, vectors, now)
+        person.shelf = person.version, shelf
+        found = replace(
+            found, preferences=(*(shelf.find(vectors[text], most, cited, vectors) or ()),)
+        )
     if writing and (held := await rubric_for(person, occasion.context, services)):
         found = replace(found, criteria=tuple(map(as_preference, held)))
     if writing and memory.standards.procedures:
@@ -85,6 +89,25 @@ async def recall(
         if steps := memory.standards.procedure(occasion.request, occasion.context, vectors):
             found = replace(found, plan=tuple(steps.standard.text.splitlines()))
     return briefed(found, memory)
+
+
+def recall_at_once(user: str, occasion: Occasion, most: int, services: Services) -> Recall | None:
+    """`recall` with no lock and no event loop, if the person's shelf is all that it takes."""
+    person = services.people.cached(user)
+    if not person or not person.shelf or person.memory.standards or services.pooling:
+        return None
+    version, shelf = person.shelf
+    with store_errors():
+        since = services.ledger.changes_now(user, person.key, version)
+    if (
+        since.whole
+        or since.evidence
+        or since.unread
+        or person.shelved(services.clock()) is not shelf
+    ):
+        return None
+    found = shelf.find(services.embedder.embed_now(occasion.wording), most)
+    return None if found is None else briefed(Recall(preferences=tuple(found)), person.memory)
 
 
 async def rubric_for(person: Person, context: str, services: Services) -> list[Held]:

@@ -33,6 +33,9 @@ class Ledger(Protocol):
     async def changes(self, user: str, key: str | None = None, version: int = 0) -> Changes:
         """The evidence after `version`, or all of it if `key` and `version` no longer hold."""
 
+    def changes_now(self, user: str, key: str | None = None, version: int = 0) -> Changes:
+        """The same, blocking."""
+
     async def add(
         self,
         user: str,

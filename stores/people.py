@@ -10,12 +10,15 @@ from cachetools import LRUCache
 
 from penchant.beliefs.evidence import Evidence, Occasion, Unread
 from penchant.beliefs.memory import Memory, labels
+from penchant.beliefs.relevance import Shelf
 from penchant.beliefs.vectors import Vector, Vectors
 from penchant.language.embedder import Embedder
 from penchant.stores.index import VectorIndex
 from penchant.stores.ledger import Ledger
 
 CACHED_EVIDENCE = 30_000
+SHELF_LIFE = 3600
+"""Beliefs fade with time, though little in this many seconds."""
 
 
 @dataclass
@@ -28,6 +31,14 @@ class Person:
     indexed: int = 0
     """The generation of the index that has these vectors."""
     unread: list[Unread] = field(default_factory=list)
+    shelf: tuple[int, Shelf] | None = None
+    """With the version that it was made from."""
+
+    def shelved(self, now: float) -> Shelf | None:
+        version, shelf = self.shelf or (None, None)
+        return (
+            shelf if shelf and version == self.version and now - shelf.made < SHELF_LIFE else None
+        )
 
     def quotes(self, ids: Iterable[str]) -> tuple[str, ...]:
         """The words or acts behind these ids, less any that have been forgotten."""
@@ -80,6 +91,11 @@ class People:
         with self._mutex:
             self._cache[user] = person
         return person
+
+    def cached(self, user: str) -> Person | None:
+        """Without their lock, only the shelf is safe to read, and only if its version holds."""
+        with self._mutex:
+            return self._cache.get(user)
 
     async def vectors(self, person: Person, texts: Iterable[str]) -> Vectors:
         """The person's vectors together with those of `texts`, which are not kept."""

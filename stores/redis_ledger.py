@@ -77,8 +77,7 @@ class RedisLedger:
     def key(self, user: str) -> str | None:
         return _text(self._redis.hget(self._space.person(user, "about"), "key"))
 
-    @threaded
-    def changes(self, user: str, key: str | None = None, version: int = 0) -> Changes:
+    def changes_now(self, user: str, key: str | None = None, version: int = 0) -> Changes:
         """A version is a count and a checksum, since a restored Redis may have gone back."""
         count = version >> 32
         found, bodies, unread = self._tail(user, max(count - 1, 0))
@@ -90,6 +89,8 @@ class RedisLedger:
         if bodies or whole:
             version = _version((0 if whole else count) + len(bodies), bodies)
         return Changes(found, version, [*map(EVIDENCE.validate_json, bodies)], unread, whole)
+
+    changes = threaded(changes_now)
 
     @threaded
     def add(

@@ -91,8 +91,7 @@ class SqliteLedger:
         finally:
             await lock.release()
 
-    @threaded
-    def changes(self, user: str, key: str | None = None, version: int = 0) -> Changes:
+    def changes_now(self, user: str, key: str | None = None, version: int = 0) -> Changes:
         with self._transaction("DEFERRED") as db:
             (current,) = db.execute(f"SELECT {PERSON}", self._who(user)).fetchone()
             version = version if current == key else 0
@@ -103,6 +102,8 @@ class SqliteLedger:
             unread = self._unread(db, user)
         evidence = [EVIDENCE.validate_json(body) for _, body in rows]
         return Changes(current, rows[-1][0] if rows else version, evidence, unread, current != key)
+
+    changes = threaded(changes_now)
 
     @threaded
     def add(

@@ -16,6 +16,7 @@ class Reply:
     finish: str = "stop"
     refusal: str | None = None
     until: threading.Event | None = None
+    tool_calls: list | None = None
 
 
 def taste(quote, subject, stance="liked", when="", lasting=True):
@@ -112,6 +113,7 @@ class Handler(BaseHTTPRequestHandler):
         if reply.status != 200:
             return json.dumps({"error": {"message": "scripted failure"}})
         message = {"role": "assistant", "content": reply.content, "refusal": reply.refusal}
+        message["tool_calls"] = reply.tool_calls
         return _envelope("chat.completion", message=message, finish_reason=reply.finish)
 
     def _events(self, reply):

@@ -76,7 +76,7 @@ def test_correct_and_delete_by_keyboard(page):
     expect(beliefs(page)).to_have_text(["Likes peanuts"])
     expect(page.locator("#timeline del")).to_have_text("must never have peanuts")
     expect(page.locator("#believes")).to_be_focused()
-    for name in ("Delete: likes peanuts", "Erase"):
+    for name in ("Delete: likes peanuts", "Erase for good"):
         tab_to(page, page.get_by_role("button", name=name, exact=True))
         page.keyboard.press("Enter")
     expect(beliefs(page)).to_have_count(0)

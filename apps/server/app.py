@@ -71,9 +71,7 @@ def create_app(agent: Penchant, token: str, catalogue: Sequence[Option] | None =
     )
     # Spelt out, since FastAPI would describe a stream's failure as an event.
     failure = {"content": {"application/json": {"schema": Failure.model_json_schema()}}}
-    failures: dict[int | str, Any] = {
-        status: failure for status in sorted({400, 401, *STATUS.values()})
-    }
+    failures: dict[int | str, Any] = dict.fromkeys(sorted({400, 401, *STATUS.values()}), failure)
     # `Gate` checks the token before a body is read; this only tells OpenAPI of it.
     described = [Security(HTTPBearer(auto_error=False))]
     for router in (routes.calls(agent, catalogue), routes.streams(agent)):

@@ -164,9 +164,10 @@ async def _recover(episode: Episode, matter: Matter, summary: str, stage: Stage)
     matched = {one.label for one in matter.options if one.label.casefold() in summary.casefold()}
     episode.measures |= {"matched": len(matched), "matched_right": len(matched & matter.truth)}
     liked = await stage.agent.liked(
-        episode.person, episode.say("asked", matter.name), matter.options
+        episode.person, "What do I go for?", matter.options
     )
     claimed = {one.label for one in liked[: None if matter.several else 1]}
+    episode.say("asked", matter.name)
     episode.say("agent", ", ".join(sorted(claimed)))
     episode.say("truth", ", ".join(sorted(matter.truth)))
     episode.measures |= {"claimed": len(claimed), "recovered": len(claimed & matter.truth)}

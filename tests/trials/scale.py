@@ -1,0 +1,156 @@
+"""How time and memory grow: `make bench-scale`. Name some of the trials to run only those."""
+
+import itertools
+import random
+import sqlite3
+import tempfile
+import time
+import uuid
+from contextlib import contextmanager
+from statistics import median
+from typing import TypedDict
+
+import psutil
+import typer
+from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.graph import START, StateGraph
+
+from penchant import Option, Penchant
+
+COLOURS, SIZES = ["red", "olive", "navy", "grey", "cream"], ["small", "medium", "large"]
+KINDS = ["bag", "lamp", "coat", "mug", "desk", "rug", "tent", "bike", "sofa", "watch"]
+
+
+def products(kind, count, rng):
+    def drawn():
+        return {
+            "colour": rng.choice(COLOURS),
+            "size": rng.choice(SIZES),
+            "price": rng.randint(5, 500),
+        }
+
+    return [Option(f"{kind} {number}", kind=kind, attributes=drawn()) for number in range(count)]
+
+
+@contextmanager
+def opened():
+    with tempfile.TemporaryDirectory() as home, Penchant(home=home, environment={}) as agent:
+        yield agent
+
+
+def turn(agent, user, rng, questions=0):
+    """A request and a click on the option that the person wants."""
+    kind = rng.choice(KINDS)
+    options = products(kind, 3, rng)
+    done = agent.request(user, f"I need a {kind}", options=options, max_questions=questions)
+    if done.question:
+        done = agent.answer(user, done.id, str(done.question.choices[0]))
+    wanted = min(options, key=lambda one: COLOURS.index(one.attributes["colour"]))
+    agent.feedback(user, done.id, preferred=wanted.id)
+
+
+def compare(name, target, ours, baseline, rounds=60):
+    """The two take turns, so that a noisy moment falls on both."""
+    times = [], []
+    for _ in range(rounds):
+        for call, spent in zip((ours, baseline), times, strict=True):
+            started = time.perf_counter()
+            call()
+            spent.append(1000 * (time.perf_counter() - started))
+    mine, theirs = map(median, times)
+    print(
+        f"{name}: {mine:.1f} ms against {theirs:.1f}, ratio {mine / theirs:.2f} (target {target})"
+    )
+
+
+def trained(agent, user, turns):
+    rng = random.Random(0)
+    for _ in range(turns):
+        turn(agent, user, rng)
+    return rng
+
+
+def bare():
+    class Plain(TypedDict):
+        count: int
+
+    with opened() as agent:
+        rng = trained(agent, "ana", 100)
+        steps = [(f"node {n}", lambda state: {"count": state["count"] + 1}) for n in range(6)]
+        db = sqlite3.connect(agent.home / "bare.sqlite3", check_same_thread=False)
+        graph = StateGraph(Plain).add_sequence(steps).add_edge(START, "node 0")
+        graph = graph.compile(SqliteSaver(db))
+        for durability in ("async", "exit"):
+            compare(
+                f"a turn with feedback, against six bare nodes with durability {durability!r}",
+                3,
+                lambda: turn(agent, "ana", rng),
+                lambda d=durability: graph.invoke(
+                    {"count": 0}, {"configurable": {"thread_id": uuid.uuid4().hex}}, durability=d
+                ),
+            )
+
+
+def evidence():
+    with opened() as agent:
+        rng = trained(agent, "small", 100)
+        export = agent.export("small")
+        copies = zip(range(10_000), itertools.cycle(export["evidence"]))
+        many = [
+            one | {"id": str(n), "turn_id": str(n), "at": time.time() - 10_000 + n}
+            for n, one in copies
+        ]
+        agent.restore(export | {"user": "large", "evidence": many, "turns": []})
+        started = time.perf_counter()
+        turn(agent, "large", rng)
+        print(f"the first turn after a restart, with 10,000: {time.perf_counter() - started:.1f} s")
+        large, small = (lambda user=user: turn(agent, user, rng) for user in ("large", "small"))
+        compare("10,000 pieces of evidence against 100", 2, large, small)
+
+
+def people():
+    with opened() as many, opened() as few:
+        rng = trained(few, "ana", 10)
+        export = few.export("ana")
+        for agent, count in ((many, 10_000), (few, 100)):
+            for number in range(count):
+                agent.restore(export | {"user": f"person-{number}"})
+        large, small = (
+            lambda agent=agent: turn(agent, f"person-{rng.randrange(10)}", rng)
+            for agent in (many, few)
+        )
+        compare("10,000 people against 100", 1.3, large, small)
+
+
+def rank():
+    with opened() as agent:
+        rng = trained(agent, "ana", 100)
+        catalogue = products("bag", 5000, rng)
+        large, small = (
+            lambda count=count: agent.rank("ana", "I need a bag", catalogue[:count], k=10)
+            for count in (5000, 500)
+        )
+        compare("rank of 5,000 against 500", 10, large, small, rounds=15)
+
+
+def memory(turns=100_000):
+    with opened() as agent:
+        rng = random.Random(0)
+        agent.observe("ana", "I love jazz, and I'm allergic to peanuts.")
+        for number in range(turns + 1):
+            turn(agent, f"person-{number // 50}", rng)
+            if number % (turns // 10) == 0:
+                print(
+                    f"after {number:,} turns: {psutil.Process().memory_info().rss / 1e6:.0f} MB",
+                    flush=True,
+                )
+
+
+def main(trials: list[str] = typer.Argument(None), turns: int = 100_000):  # noqa: B008
+    known = {one.__name__: one for one in (bare, evidence, people, rank)}
+    for name in trials or [*known, "memory"]:
+        memory(turns) if name == "memory" else known[name]()
+
+
+if __name__ == "__main__":
+    typer.run(main)
