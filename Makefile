@@ -8,7 +8,8 @@ SOURCE := api apps beliefs graphs language nodes rubrics simulators stores
 FILES := $(shell find $(SOURCE) -type f ! -name '*.pyc' | sort | cksum | cut -d ' ' -f 1)
 INSTALLED := .venv/installed-$(FILES)
 
-.PHONY: bench bench-scale install demo test lint services studio test-package test-llama test-train trial-workers
+.PHONY: install demo services studio lint test test-package test-llama test-notebooks test-train
+.PHONY: bench bench-scale bench-batch trial-workers
 
 install: $(INSTALLED)
 
@@ -48,6 +49,9 @@ bench: install .venv-peers
 bench-scale: install
 	PYTHONPATH=tests $(BIN)/python -m trials.scale $(ARGS)
 
+bench-batch: install
+	PYTHONPATH=tests $(BIN)/python -m trials.batch
+
 .venv-peers: tests/trials/peers-requirements.txt
 	$(PYTHON) -m venv $@
 	$@/bin/python -m pip install --quiet --requirement $<
@@ -55,6 +59,9 @@ bench-scale: install
 
 test-llama: install
 	$(BIN)/pytest tests/llama/real_server.py
+
+test-notebooks: install
+	$(BIN)/pytest --numprocesses 2 tests/notebooks/run_all.py
 
 test-train: install
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt \

@@ -19,6 +19,8 @@ UNRELATED, RELATED, NEARLY_BEST = 0.2, 0.36, 0.06
 STATEMENTS_READ, OPTIONS_READ = 3, 8
 INDIRECT = 0.9
 """How sure a link can be when the value was not named."""
+LIKING = 0.7
+"""A liking counts no more above this, and several liked options would tie."""
 
 
 def are_descriptions(labels: Iterable[str]) -> bool:
@@ -54,6 +56,6 @@ async def read_against(
         claim, lead = claims[speaker[sentence]], verdict.favoured - verdict.disliked
         if abs(lead) > 0.1 and (claim.lasting or lead < 0 or claim.stance.positive):
             stance = Stance.LIKED if lead > 0 else Stance.DISLIKED
-            sure = round(INDIRECT * abs(lead) * claim.sure, 3)
+            sure = round((LIKING * lead**4 if lead > 0 else -INDIRECT * lead) * claim.sure, 3)
             linked[speaker[sentence]].append(replace(claim, value=value, stance=stance, sure=sure))
     return linked

@@ -28,6 +28,8 @@ MEANINGS = {
 CROSS_CHECKED = (Stance.FAVOURITE, Stance.LIKED, Stance.DISLIKED)
 DISPUTED = 0.6
 SURE_OF_BARE_NO = 0.98
+AGAINST_PRAISE = 0.9
+"""How sure a wish for none of the options must be, in words that also sound pleased."""
 
 
 class LocalReader:
@@ -58,7 +60,7 @@ class LocalReader:
             request=flags["request"] > 0.5,
             agrees=_agrees(flags, bare=not claims),
             indifferent=flags["any"] > 0.5,
-            wants_none=flags["none"] > 0.5,
+            wants_none=flags["none"] > (AGAINST_PRAISE if flags["yes"] > 0.5 else 0.5),
             one_off=flags["once"] > 0.5 > flags["change"],
             change=flags["change"] > 0.5,
             unreadable=flags["foreign"] > 0.5,

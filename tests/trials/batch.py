@@ -1,0 +1,48 @@
+"""What concurrency gains against a slow model, and how memory grows: `make bench-batch`."""
+
+import json
+import os
+import subprocess
+import time
+
+from chat_server import ChatServer
+from servers import BIN
+
+from penchant.simulators.benchmarks.pahf import Embodied
+from penchant.simulators.harness.jobs import Cast, Job, Pace
+from penchant.simulators.harness.runs import simulate
+
+
+def first_option(body):
+    task, *said = (message["content"] for message in body["messages"])
+    if task.startswith("Does the"):
+        return "no"
+    return json.loads(next(line for line in said[0].splitlines() if line.startswith("{")))["id"]
+
+
+def episodes_a_second(agent, url, concurrency):
+    benchmark = Embodied(users=concurrency, passes=1)
+    job = Job(benchmark=benchmark, cast=Cast(agent=agent, model=url), pace=Pace(concurrency=concurrency))
+    started = time.perf_counter()
+    scores = simulate(job)
+    assert not scores["failed"], scores["errors"]
+    return scores["episodes"] / (time.perf_counter() - started)
+
+
+def peak_megabytes(people):
+    command = [BIN / "penchant", "simulate", "embodied", "--passes", "1", "--users", str(people)]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    return os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+
+
+if __name__ == "__main__":
+    for people in (10, 100):
+        print(f"{people} people: a peak of {peak_megabytes(people):.0f} MB", flush=True)
+    with ChatServer() as server:
+        server.script(text=[first_option])
+        episodes_a_second("penchant", server.url, 1)
+        server.latency = 0.2
+        for agent in ("notes", "penchant"):
+            one, many = (episodes_a_second(agent, server.url, count) for count in (1, 64))
+            print(f"{agent}: {one:.1f} episodes a second one by one, {many:.1f} with 64: {many / one:.1f} times")
+        server.shutdown()
