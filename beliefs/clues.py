@@ -155,7 +155,9 @@ def _outcome_clues(evidence: Evidence, occasion: Occasion) -> Iterator[Clue]:
     offered, wanted = occasion.option(evidence.offered), occasion.option(evidence.wanted)
     options = occasion.options
     if evidence.source == "answer":
-        options = tuple(option for option in options if option.identity in evidence.listed)
+        listed = tuple(option for option in options if option.identity in evidence.listed)
+        # Asked about an attribute, they may name the very option.
+        options = options if wanted and not listed else listed
     if evidence.wanted_none or (evidence.accepted and not offered and occasion.allow_none):
         yield from (_acceptable(option, 1 / CERTAIN) for option in options)
     elif best := wanted or (offered if evidence.accepted else None):

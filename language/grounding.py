@@ -41,7 +41,9 @@ async def read_in_view(
         claim = Claim(subject=opening, stance=Stance.FAVOURITE, quote=text, lasting=False)
         reading = replace(reading, claims=(claim, *reading.claims))
     understood = any(claim.stance is not Stance.STATED for claim in reading.claims)
-    if understood or reader.knows_the_world:
+    # Unasked, "my wife loves jazz" names an option and is no word on the choice.
+    in_passing = not asked and reading.agrees is None and not reading.claims and not reading.request
+    if understood or in_passing or reader.knows_the_world:
         return reading
     return await _second_look(reading, occasion, reader)
 

@@ -8,7 +8,7 @@ from penchant.language.embedder import Embedder
 
 ABOUT_A_KIND = 0.33
 """How like a kind a request must be to be about it."""
-MARGIN = 0.12
+MARGIN = 0.08
 """How much less like the request than the best kind another may be, and stay."""
 
 

@@ -84,10 +84,14 @@ class Linker:
         # Product names say little, and a long catalogue has thousands: there, only words count.
         few = sum(value.slot.sort == "item" for value in self._traits) <= ITEMS_EMBEDDED
         spoken_of = {v for index in loose for v in self._sharing_a_word(claims[index])}
-        values = [
+        values = [value for value in self._traits if not value.slot.quiet]
+        # An option that is named for its value would count twice.
+        twins = {value.name for value in values}
+        values += [
             value
-            for value in self._traits
-            if not value.slot.quiet or (value.slot.sort == "item" and (few or value in spoken_of))
+            for value, trait in self._traits.items()
+            if value.slot.sort == "item" and (few or value in spoken_of)
+            if folded(trait.words) not in twins
         ]
         if not values:
             return linked

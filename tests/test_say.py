@@ -49,3 +49,17 @@ def test_a_request_without_options_is_left_to_the_app(agent, user):
     reply = agent.say(user, "I'm allergic to sesame, can you find me a recipe?")
     assert (reply.intent, reply.turn) == ("request", None)
     assert [one.text for one in reply.learned.new] == ["must never have sesame"]
+
+
+def test_someone_elses_taste_is_no_feedback(agent, user):
+    agent.request(user, "Play some music", options=["folk", "jazz"], max_questions=0)
+    agent.say(user, "my wife loves jazz though")
+    assert agent.preferences(user) == []
+
+
+def test_an_option_answers_a_question_about_an_attribute(agent, user):
+    styles = {"espresso": "coffee", "latte": "coffee", "mint": "tea", "cola": "fizzy"}
+    drinks = [Option(name, kind="drink", attributes={"style": one}) for name, one in styles.items()]
+    assert agent.say(user, "Get me a drink", options=drinks).question.attribute == "style"
+    turn = agent.say(user, "The latte", options=drinks).turn
+    assert (turn.choice.label, turn.confidence > 0.8) == ("latte", True)

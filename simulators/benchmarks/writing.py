@@ -13,7 +13,7 @@ from penchant.simulators.harness.episodes import Episode, Tally
 from penchant.simulators.users.editor import Editor, Standard, meet
 from penchant.simulators.users.mails import Errand, draft
 
-DRAFTS, TESTS, PROBES, TRIES = 4, 10, 3, 200
+DRAFTS, PROBES, TRIES = 4, 3, 200
 WRONG_FACTS = 0.3
 
 
@@ -23,6 +23,7 @@ class Writing(Benchmark):
     name = "writing"
 
     tasks: int = Field(20, ge=2, le=1000, description="How many drafts each editor corrects.")
+    tests: int = Field(10, ge=1, le=1000, description="How many times the agent then picks.")
     drafts: Literal["generated", "written"] = Field(
         "generated", description="Whether the agent picks among drafts, or its model writes them."
     )
@@ -43,7 +44,7 @@ class Writing(Benchmark):
             with episode.attempt(success=0, standards_met=0):
                 await self._work(episode, editor, rng, stage)
             yield episode
-        for _ in range(TESTS):
+        for _ in range(self.tests):
             with (episode := Episode(person=name, phase="test")).attempt(success=0):
                 await _test(episode, editor, rng, stage.agent)
             yield episode
