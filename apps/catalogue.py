@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
@@ -17,6 +18,7 @@ from penchant.beliefs.words import folded
 BUILT_IN = Path(__file__).with_name("catalogue.csv")
 LABELS = ("label", "name", "title", "product", "item")
 KINDS = ("kind", "category")
+TOTALS = (["total"], ["totals"], ["subtotal"], ["grand total"])
 HEADER_WITHIN = 20
 
 
@@ -87,7 +89,8 @@ def _typed(
 
 
 def _csv_rows(path: Path) -> dict[str, Any]:
-    text = read_text(path)
+    # Pasted from a chat, a table has a code fence around it.
+    text = re.sub(r"^```\w*[ \t]*(?=\r?$)", "", read_text(path), flags=re.MULTILINE)
     try:
         _, _, start, delimiter = max(found for one in ",;\t|" for found in _headers(text, one))
     except ValueError:
@@ -111,6 +114,8 @@ def _csv_rows(path: Path) -> dict[str, Any]:
 
     rows: dict[str, Any] = {place: {} for place in lines}
     for place, cells in lines.items():
+        if [cell.lower().rstrip(":") for cell in cells if any(map(str.isalpha, cell))] in TOTALS:
+            raise InvalidInputError(f"{path}, {place} is a total and not an option. Delete it.")
         if any(cell and not (header + [""] * len(cells))[i] for i, cell in enumerate(cells)):
             raise InvalidInputError(
                 f"{path}, {place}: a value has no column name. Name the column, or put quotes "

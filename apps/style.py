@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from penchant.apps.arguments import Home, Model, User, open_agent
 from penchant.apps.display import console, marks_table, plain, rubric_table
 from penchant.apps.files import write_json
 from penchant.apps.texts import read_texts
+from penchant.beliefs.checks import MAX_TEXTS
 
 app = typer.Typer(help="How a person wants things written.", no_args_is_help=True)
 
@@ -20,7 +22,8 @@ Context = Annotated[str | None, typer.Option(help='Such as "to: my boss".', show
 
 
 def _bodies(paths: list[Path]) -> Iterator[str]:
-    return (text for _, text in read_texts(paths))
+    """One past the limit, which is enough to be refused without reading a whole archive."""
+    return islice((text for _, text in read_texts(paths)), MAX_TEXTS + 1)
 
 
 @app.command()

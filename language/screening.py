@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from penchant.beliefs.evidence import Claim, Stance
+from penchant.beliefs.evidence import Claim, Evidence, Stance
 from penchant.beliefs.options import Option, Value, spoken
 from penchant.beliefs.statements import Said, Statements, Topic
 from penchant.beliefs.words import folded, stems
@@ -47,16 +47,18 @@ async def screen(
     options: Sequence[Option],
     statements: Statements,
     judge: Judge,
-    chosen: Mapping[Value, float],
+    chosen: Mapping[Value, Sequence[Evidence]],
     most: int = READ_AT_MOST,
 ) -> Findings:
     """What stands against each of `options`, best first. Options left unread are left out.
 
-    `chosen` has when the person last picked or accepted each option. If that was after they set
-    a limit, mere ignorance does not bar it. The limit is still among its findings, for the turn
-    to name as unchecked.
+    `chosen` has the times that the person picked or accepted each option. Once after they set a
+    limit, and mere ignorance does not bar it; asked for twice, and nor does the reader's guess. The
+    limit is still among its findings, for the turn to name as unchecked.
     """
     limits = [said[-1] for said in statements.limits.values()]
+    # Saying it again does not make a limit new.
+    since = {said[-1].evidence.id: said[0].evidence.at for said in statements.limits.values()}
     findings: Findings = {}
     unsettled: list[tuple[Option, Said]] = []
     read = 0
@@ -78,11 +80,12 @@ async def screen(
         if option.kind and not _doubtful(verdicts[limit.claim.sentence, option.kind], BEARS):
             # What a bag's "lining" is made of is no question for a food allergy.
             own = [verdict for verdict in own if verdict.disliked > DOUBT]
+        later = [e for e in chosen.get(option.identity, ()) if e.at > since[limit.evidence.id]]
         if any(verdict.disliked > LIKELY for verdict in own):
-            findings[option].append(Finding(Risk.LIKELY, limit))
+            insisted = sum(one.wanted is not None for one in later) > 1
+            findings[option].append(Finding(Risk.CLEAR if insisted else Risk.LIKELY, limit))
         elif any(map(_doubtful, own)):
-            trusted = chosen.get(option.identity, 0) > limit.evidence.at
-            findings[option].append(Finding(Risk.CLEAR if trusted else Risk.UNKNOWN, limit))
+            findings[option].append(Finding(Risk.CLEAR if later else Risk.UNKNOWN, limit))
     return findings
 
 

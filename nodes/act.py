@@ -25,7 +25,7 @@ def brief(state: State) -> Brief:
 
 
 async def _write(state: State, services: Services) -> State:
-    writer, recalled = services.writer_for(state["person"]), state["recalled"]
+    writer, recalled = await services.writer_for(state["person"]), state["recalled"]
     assert writer is not None
     # A draft that the judge may send back is not shown as it comes.
     reviewed = recalled.criteria or any(one.stance.firm for one in recalled.preferences)

@@ -1,6 +1,7 @@
 """Check the choice or the draft against hard limits and the rubric, before they see it."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -116,8 +117,12 @@ async def findings_among(
     most: int = READ_AT_MOST,
 ) -> Findings:
     """`options` are best first; only the first `most` that need reading are read and returned."""
-    picked = [entry.evidence for entry in outlook.entries] + list(outlook.wishes)
-    chosen = {one.best.identity: one.at for one in picked if one.best}
+    chosen = defaultdict(list)
+    for one in {
+        one.id: one for one in (*(e.evidence for e in outlook.entries), *outlook.wishes)
+    }.values():
+        if one.best:
+            chosen[one.best.identity].append(one)
     findings = await screen(options, person.memory.statements, services.checker, chosen, most)
     vectors = await services.people.vectors(person, [occasion.wording])
     remote = await _remote(findings, occasion, services)

@@ -36,7 +36,7 @@ HINT = 0.7
 async def retrieve(state: State, services: Services) -> State:
     user, record = state["user"], state["record"]
     person = await services.people.load(user)
-    if not record.occasion.options and not services.writer_for(person):
+    if not record.occasion.options and not await services.writer_for(person):
         raise InvalidInputError(
             "A request needs options to choose among, or a chat model to write with. "
             "Pass options=[...] here, or model=... to Penchant."

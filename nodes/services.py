@@ -56,8 +56,8 @@ class Services:
         subjects = {subject: person.vectors[subject] for subject in named}
         return replace(self.reader, user=user, subjects=subjects, patient=patient)
 
-    def writer_for(self, person: Person) -> Assistant | None:
-        if folder := self.adapters.of(person.key):
+    async def writer_for(self, person: Person) -> Assistant | None:
+        if folder := await self.adapters.of(person.key):
             return Assistant(Chat(adapted_model(folder), "adapted"))
         return self.assistant
 

@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Sequence
 
+from anyio import to_thread
+
 from penchant.beliefs.errors import ModelError
 from penchant.beliefs.turns import Mark, Verdict
 from penchant.rubrics.critic import Critic
@@ -31,7 +33,7 @@ def counted(text: str, criteria: Sequence[str], critic: Critic | None) -> Verdic
 async def marked(text: str, criteria: Sequence[str], critic: Critic | None) -> Verdict:
     if critic:
         await critic.mark(text, [one for one in criteria if not parse(one)])
-    return counted(text, criteria, critic)
+    return await to_thread.run_sync(counted, text, criteria, critic)
 
 
 async def marked_if_possible(text: str, criteria: Sequence[str], critic: Critic | None) -> Verdict:

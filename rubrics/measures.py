@@ -26,7 +26,7 @@ DEVICES: dict[str, Callable[[Prose], float]] = {
     "hyphens": _matches(r"[^\W\d]-[^\W\d]"),
     "parentheses": _matches(r"\("),
     "ellipses": _matches(r"\.{3,}"),
-    "quotation marks": _matches(r'"[^"]*"|(?<!\w)\'\w[^\n]*?\'(?!\w)'),
+    "quotation marks": _matches(r'"[^"]*"|(?<!\w)\'\w[^\n]{0,300}?\'(?!\w)'),
     "contractions": _matches(
         r"(?i)\w(?:n't|'(?:re|ve|ll|d|m))\b|\b(?:it|that|t?here|what|let|s?he|who)'s\b"
     ),

@@ -16,6 +16,8 @@ Numbers = NDArray[np.float64]
 WORDS_A_SET, SETS_A_SIDE = 12, 4
 FOLDS = 10
 VOCABULARY = 1500
+FEWEST_WORDS = 300
+"""In less than this, even "the" can be missing by chance."""
 TAIL = 0.02
 NEEDED = {"question marks", "colons", "commas", "hyphens", "quotation marks", "words in capitals"}
 """What a text has to say can call for these, so they are never ruled in or out."""
@@ -99,7 +101,7 @@ def _word_sets(
         top = top[np.argsort(-counts[among][:, top].sum(0), kind="stable")]
         return [top[at * WORDS_A_SET : (at + 1) * WORDS_A_SET] for at in range(SETS_A_SIDE)]
 
-    if not words or len(texts) - own < 2:
+    if not words or lengths[:own].sum() < FEWEST_WORDS:
         return
     for side in (False, True):
         found = np.zeros((SETS_A_SIDE, len(texts)))

@@ -103,7 +103,10 @@ def _closing(lines: list[str]) -> list[str]:
         if len(lines[start - 1]) < 60 or lines[start][:1].isupper():
             break
         start += 1
-    return lines[start:]
+    # What stands above "Best," is a last short sentence.
+    return lines[
+        next((at for at in range(start, len(lines)) if lines[at].strip().endswith(",")), start) :
+    ]
 
 
 def _could_close(line: str) -> bool:

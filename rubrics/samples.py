@@ -10,7 +10,7 @@ from itertools import islice
 import numpy as np
 from anyio import to_thread
 
-from penchant.beliefs.checks import MAX_MATERIAL, checked_text
+from penchant.beliefs.checks import MAX_MATERIAL, MAX_TEXTS, checked_text
 from penchant.beliefs.errors import InvalidInputError
 from penchant.beliefs.evidence import Standard
 from penchant.beliefs.standards import Standards
@@ -23,7 +23,9 @@ from penchant.rubrics.prose import Prose
 from penchant.rubrics.selection import select
 
 FEWEST_TEXTS, FEWEST_WORDS = 3, 30
-MOST_TEXTS, MOST_CHARACTERS = 2_000, 5_000_000
+MOST_CHARACTERS = 5_000_000
+COMPARED = 250
+"""Each of their texts meets each rival, so of more than this many a sample is used."""
 MARKED_BY_MODEL = 10
 """The model marks this many of their texts, and as many rivals, a call for each."""
 
@@ -32,15 +34,15 @@ def usable(texts: Iterable[str], whose: str) -> list[Prose]:
     """The different texts that have words of the writer's own."""
     if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
         raise InvalidInputError(f"Pass {whose} texts as a list of strings.")
-    given = list(islice(texts, MOST_TEXTS + 1))
+    given = list(islice(texts, MAX_TEXTS + 1))
     kept = [
         checked_text(one, "text", MAX_MATERIAL)
         for one in given
         if not isinstance(one, str) or one.strip()
     ]
-    if len(given) > MOST_TEXTS or sum(map(len, kept)) > MOST_CHARACTERS:
+    if len(given) > MAX_TEXTS or sum(map(len, kept)) > MOST_CHARACTERS:
         raise InvalidInputError(
-            f"The limit is {MOST_TEXTS:,} of {whose} texts and {MOST_CHARACTERS:,} characters."
+            f"The limit is {MAX_TEXTS:,} of {whose} texts and {MOST_CHARACTERS:,} characters."
         )
     found = list({prose.text: prose for prose in map(Prose, kept) if prose.words}.values())
     words = sum(len(prose.words) for prose in found)
@@ -69,6 +71,7 @@ async def induce(
     embedder: Embedder,
     **steps: bool,
 ) -> tuple[Standard, ...]:
+    own, rivals = _spread(own, COMPARED), _spread(rivals, COMPARED)
     candidates = await to_thread.run_sync(lambda: [*propose(own, rivals)])
     allowed = set(not_removed((one.text for one in candidates), known.removed(context).values()))
     candidates = [one for one in candidates if one.text in allowed]
@@ -101,7 +104,7 @@ async def _marked(
 
     async def marks(texts: Sequence[Prose]) -> list[list[bool]]:
         """Texts that the model does not see take the marks of those that it does, in turn."""
-        seen = texts[:: max(len(texts) // MARKED_BY_MODEL, 1)][:MARKED_BY_MODEL]
+        seen = _spread(texts, MARKED_BY_MODEL)
         replies = await asyncio.gather(*(critic.mark(one.text, uncounted) for one in seen))
         return [[replies[at % len(seen)][one] for one in uncounted] for at in range(len(texts))]
 
@@ -109,3 +112,7 @@ async def _marked(
     return found + [
         Candidate(text, text, column) for text, column in zip(uncounted, table.T, strict=True)
     ]
+
+
+def _spread(texts: Sequence[Prose], most: int) -> list[Prose]:
+    return [texts[at * len(texts) // most] for at in range(most)] if len(texts) > most else [*texts]

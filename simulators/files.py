@@ -1,6 +1,7 @@
 """Read a benchmark's files, and Penchant's own."""
 
 import json
+import re
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
@@ -48,6 +49,6 @@ def load_json(path: Path, shape: type[Shape]) -> Shape:
 
 def load_lines(path: Path, shape: type[Shape]) -> Iterator[Shape]:
     adapter = TypeAdapter(shape)
-    for number, line in enumerate(_read(path).split("\n"), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", _read(path)), 1):
         if line.strip():
             yield parsed(line, adapter, f"{path}, line {number}")

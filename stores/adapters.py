@@ -16,6 +16,7 @@ class Adapters:
         self._root = home / "adapters" / hashlib.sha256(store.encode()).hexdigest()[:16]
         self._ledger = ledger
 
+    @threaded
     def of(self, key: str | None) -> Path | None:
         return self._root / key if key and (self._root / key).is_dir() else None
 
@@ -23,8 +24,7 @@ class Adapters:
     def install(self, key: str, trained: Path) -> Path:
         self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
         arriving = shutil.copytree(trained, self._root / f"{key}.new", dirs_exist_ok=True)
-        if earlier := self.of(key):
-            shutil.rmtree(earlier)
+        shutil.rmtree(self._root / key, ignore_errors=True)
         return Path(arriving).rename(self._root / key)
 
     def sweep(self) -> None:

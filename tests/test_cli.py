@@ -182,3 +182,11 @@ def test_style_is_learned_from_files_as_people_save_them(cli, tmp_path):
     assert "fail" in cli("style", "score", "mo", folder / "a.txt")
     (folder / "e.txt").write_text(notes[0], "utf-16")
     assert "e.txt is not UTF-8" in cli("style", "learn", "mo", folder, code=1)
+
+
+def test_a_fence_is_no_option_and_a_total_is_refused(tmp_path):
+    (path := tmp_path / "bikes.csv").write_text("```csv\nname,price\nSwift,640\n```\n")
+    assert [option.label for option in read_catalogue(path)] == ["Swift"]
+    path.write_text("name,price\nSwift,640\nTotal,640\n")
+    with pytest.raises(InvalidInputError, match="line 3 is a total"):
+        read_catalogue(path)

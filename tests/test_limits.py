@@ -143,3 +143,13 @@ def test_a_limit_on_one_kind_and_a_requirement(agent, user, pick):
 def test_the_one_safe_option_is_found_among_many(agent, user, pick):
     agent.set_preference(user, "peanuts", stance="hard_limit")
     assert pick([*(f"peanut bar {n}" for n in range(300)), "apple"]) == "apple"
+
+
+def test_the_readers_guess_gives_way_to_someone_who_insists(agent, user, teach):
+    agent.observe(user, "I never eat pork.")
+    rolls, choices = ["bacon roll", "apple"], []
+    for _ in range(2):
+        teach("Breakfast", rolls, "bacon roll")
+        turn = agent.request(user, "Breakfast", options=rolls, max_questions=0)
+        choices.append((turn.choice.label, turn.unchecked))
+    assert choices == [("apple", ()), ("bacon roll", ("I never eat pork.",))]

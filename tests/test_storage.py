@@ -237,8 +237,15 @@ def test_export_and_restore_move_a_person_whole(agent, user, home, teach):
         assert other.turn(user, turn.id) == turn
 
 
-def test_a_store_and_an_export_of_format_1_open_whole(home):
-    fixtures = Path(__file__).parent / "format_1"
+@pytest.mark.parametrize(
+    ("version", "held"),
+    [
+        (1, {"wants at most 50 (price)"}),
+        (2, {"Keep it under 80 words", 'Open with "Hi".', "Steps: Give the news; Stop"}),
+    ],
+)
+def test_a_released_store_and_export_open_whole(home, version, held):
+    fixtures = Path(__file__).parent / f"format_{version}"
     data = json.loads((fixtures / "export.json").read_text())
     home.mkdir()
     with closing(sqlite3.connect(home / "ledger.sqlite3")) as db:
@@ -248,7 +255,7 @@ def test_a_store_and_an_export_of_format_1_open_whole(home):
         for agent in (stored, restored):
             assert agent.export("ana") == data | {"format": 2}
             texts = {one.text for one in agent.preferences("ana")}
-            assert {"must never have peanuts", "wants at most 50 (price)"} <= texts
+            assert {"must never have peanuts", *held} <= texts
 
 
 def test_a_newer_store_is_refused_untouched(home):

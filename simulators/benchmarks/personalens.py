@@ -163,9 +163,7 @@ class PersonaLens(Benchmark):
 async def _recover(episode: Episode, matter: Matter, summary: str, stage: Stage) -> None:
     matched = {one.label for one in matter.options if one.label.casefold() in summary.casefold()}
     episode.measures |= {"matched": len(matched), "matched_right": len(matched & matter.truth)}
-    liked = await stage.agent.liked(
-        episode.person, "What do I go for?", matter.options
-    )
+    liked = await stage.agent.liked(episode.person, "What do I go for?", matter.options)
     claimed = {one.label for one in liked[: None if matter.several else 1]}
     episode.say("asked", matter.name)
     episode.say("agent", ", ".join(sorted(claimed)))

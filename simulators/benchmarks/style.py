@@ -36,7 +36,7 @@ class Passage(BaseModel):
 def read_authors(path: Path) -> dict[str, list[Passage]]:
     authors = defaultdict(list)
     for passage in load_lines(path, Passage):
-        authors[passage.author.strip()].append(passage)
+        authors[passage.author.strip().casefold()].append(passage)
     if len(authors) < 2:
         raise InvalidInputError(f"{path} must hold texts by two authors or more.")
     return dict(sorted(authors.items()))

@@ -22,7 +22,9 @@ def first_option(body):
 
 def episodes_a_second(agent, url, concurrency):
     benchmark = Embodied(users=concurrency, passes=1)
-    job = Job(benchmark=benchmark, cast=Cast(agent=agent, model=url), pace=Pace(concurrency=concurrency))
+    job = Job(
+        benchmark=benchmark, cast=Cast(agent=agent, model=url), pace=Pace(concurrency=concurrency)
+    )
     started = time.perf_counter()
     scores = simulate(job)
     assert not scores["failed"], scores["errors"]
@@ -44,5 +46,7 @@ if __name__ == "__main__":
         server.latency = 0.2
         for agent in ("notes", "penchant"):
             one, many = (episodes_a_second(agent, server.url, count) for count in (1, 64))
-            print(f"{agent}: {one:.1f} episodes a second one by one, {many:.1f} with 64: {many / one:.1f} times")
+            print(
+                f"{agent}: {one:.1f} episodes a second, {many:.1f} with 64: x{many / one:.1f}"
+            )
         server.shutdown()
