@@ -16,6 +16,11 @@ def _mean_words(pieces: list[str]) -> float:
     return fmean([len(words_of(piece)) for piece in pieces] or [0])
 
 
+def _lower_starts(prose: Prose) -> float:
+    items = sum(prose.body[item.end()].islower() for item in LIST_ITEM.finditer(prose.body))
+    return max(sum(one[0].islower() for one in prose.sentences) - items, 0)
+
+
 DEVICES: dict[str, Callable[[Prose], float]] = {
     "exclamation marks": lambda prose: prose.text.count("!"),
     "question marks": _matches(r"\?"),
@@ -39,7 +44,7 @@ DEVICES: dict[str, Callable[[Prose], float]] = {
     "numerals": _matches(r"\d+(?:[.,:]\d+)*"),
     "words in capitals": _matches(r"\b[A-Z]{3,}\b"),
     "double spaces": _matches(r"[.!?] {2,}(?=\S)"),
-    "lower-case sentence starts": lambda prose: sum(one[0].islower() for one in prose.sentences),
+    "lower-case sentence starts": _lower_starts,
 }
 TOTALS: dict[str, Callable[[Prose], float]] = {
     "words": lambda prose: len(prose.words),
@@ -76,5 +81,10 @@ def amount(measure: str, words: tuple[str, ...], prose: Prose) -> float:
         return sum(map(prose.count, words))
     if measure in (GREETING, SIGN_OFF):
         found = prose.closing if measure == SIGN_OFF else tuple(filter(None, [prose.greeting]))
-        return float(any(one in words or not words for one in found))
+        text = f" {' '.join(prose.words)} "
+        edge = text.endswith if measure == SIGN_OFF else text.startswith
+        return float(
+            any(one in words or not words for one in found)
+            or edge(tuple(f" {one} " for one in words))
+        )
     return (DEVICES.get(measure) or TOTALS.get(measure) or AVERAGES[measure])(prose)

@@ -14,8 +14,14 @@ from penchant.rubrics.rules import Rule, rounded
 
 QUOTED = re.compile(r'"([^"]+)"|(?<!\w)\'(.+?)\'(?!\w)')
 UNQUOTED = re.compile(
-    r"(\b(?:with|the (?:word|phrase)) )(?!an?\b|the\b|their\b|no\b)([^\"']{1,30}?)[.,!]*$"
+    r"((?i:\b(?:sign(?: off)?|greet) with |\bthe (?:word|phrase) )|\bwith (?=[A-Z]))"
+    r"(?!an?\b|the\b|their\b|my\b|no\b)([^\"']{1,30}?)[.,!]*$"
 )
+VERB = re.compile(
+    r"(?i)\A(?:please )?list\b|\A(?!.*(?:greet|salut|sign.?off|signature|closing))"
+    r".*\b(?:open|start|begin|sign|close|end)\b"
+)
+"""With no words to open or close with, these are orders of another sort."""
 NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 NEGATIONS = "no|not|never|don't|dont|avoid|without|drop|remove|skip|stop|lose|omit|cut|too many"
 BOUNDS = {
@@ -103,6 +109,8 @@ def parse(text: str) -> Rule | None:
     measure = sentence.measure(counting=True)
     words = tuple(sorted(set(sentence.quoted)))
     if measure not in (*DEVICES, *TOTALS, *AVERAGES, GREETING, SIGN_OFF, WORDING):
+        return None
+    if not words and VERB.search(text):
         return None
     if words and measure not in (GREETING, SIGN_OFF, WORDING):
         return None

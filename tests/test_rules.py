@@ -78,6 +78,11 @@ def test_an_edited_text_meets_all_that_its_edit_shows(draft, edited):
         ("Start with the conclusion", None),
         ("Keep it short", None),
         ("Be warm", None),
+        ("Start with context", None),
+        ("End with next steps", None),
+        ("Start with Hello", 'Open with "Hello".'),
+        ("Close it", None),
+        ("List them", None),
     ],
 )
 def test_a_sentence_is_counted_only_if_all_of_it_is_understood(said, meant):

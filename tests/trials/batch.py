@@ -46,7 +46,5 @@ if __name__ == "__main__":
         server.latency = 0.2
         for agent in ("notes", "penchant"):
             one, many = (episodes_a_second(agent, server.url, count) for count in (1, 64))
-            print(
-                f"{agent}: {one:.1f} episodes a second, {many:.1f} with 64: x{many / one:.1f}"
-            )
+            print(f"{agent}: {one:.1f} episodes a second, {many:.1f} with 64: x{many / one:.1f}")
         server.shutdown()
