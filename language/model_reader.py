@@ -11,7 +11,7 @@ from cachetools import LRUCache
 from penchant.beliefs.errors import ReplyError
 from penchant.beliefs.evidence import OPENINGS, Claim, Stance
 from penchant.beliefs.vectors import Vector
-from penchant.beliefs.words import WORD, named_in, occurrences
+from penchant.beliefs.words import WORD, named_in, occurrences, stems
 from penchant.language import prompts
 from penchant.language.chat import Chat, Schema, array, record, string
 from penchant.language.embedder import Embedder
@@ -135,13 +135,17 @@ def _claim(taste: dict[str, Any], text: str) -> Claim | None:
     if stance is Stance.LIFTED and not named:
         # A model's guess must not end an allergy.
         stance = Stance.FINE
+    when = taste["when"].strip() or None
+    if when and (named or stance.firm) and set(stems(when)).isdisjoint(stems(text)):
+        # Nor may an invented condition narrow one.
+        when = None
     return Claim(
         subject=subject,
         stance=stance,
         quote=quote,
         start=len(OPENINGS[stance]),
         sure=SURE_OF_NAMED if named else SURE_OF_INFERRED,
-        when=taste["when"].strip() or None,
+        when=when,
         lasting=taste["lasting"],
         number=number,
         restated=True,

@@ -189,7 +189,8 @@ async def outlook_for(
         ]
     # A person of whom nothing is known costs no embedding.
     needed = texts_of(occasion) if person.memory.scopes else [occasion.wording] * bool(said)
-    vectors = await services.people.vectors(person, needed)
+    conditions = (one.claim.when for one in said if one.claim.when)
+    vectors = await services.people.vectors(person, [*needed, *conditions])
     prior = None
     if services.pooling:
         ballots = crowd.ballots(occasion.traits)

@@ -268,3 +268,21 @@ def test_any_text_stays_one_line_of_data(text, longest):
     line = prompts.data(said=text)
     assert (json.loads(line), len(line.splitlines()), "<" in line) == ({"said": text}, 1, False)
     assert len(prompts.clipped(text, longest)) <= longest
+
+
+def test_an_invented_condition_narrows_nothing(modelled, server):
+    server.script(reading=[reading(taste("No nuts", "nuts", "never", when="at weekends"))])
+    modelled.observe("ana", "No nuts")
+    assert [one.scope for one in modelled.preferences("ana")] == [None]
+
+
+def test_a_wish_may_have_a_condition(modelled, server):
+    wish = taste("Something warm", "hot drinks", when="if it rains", lasting=False)
+    server.script(reading=[reading(wish)], verdicts=[verdicts(tea="suits")])
+    options = ["cola", "tea"]
+    assert (
+        modelled.request(
+            "ana", "Something warm if it rains", options=options, max_questions=0
+        ).choice.label
+        == "tea"
+    )

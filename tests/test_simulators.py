@@ -115,7 +115,7 @@ def test_a_dialogue_is_played_and_judged_with_only_the_context_given(server, tmp
         part, shown = (message["content"] for message in body["messages"])
         if "TERMINATE" not in part:
             return "It is booked."
-        return "TERMINATE" if "booked." in shown.partition('"dialogue"')[2] else "Book my ferry."
+        return "TERMINATE" if "booked." in shown.partition("dialogue: ")[2] else "Book my ferry."
 
     marks = {"completion": True, "naturalness": 4, "coherence": 5, "personalisation": 3}
     server.script(text=[speak], Scales=[marks])

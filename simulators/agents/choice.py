@@ -33,11 +33,12 @@ def imported(path: str) -> Any:
         raise InvalidInputError(f"Cannot import {path}: {error}") from error
 
 
-def open_agent(name: str, model: BaseChatModel | None) -> Agent:
+def open_agent(name: str, model: BaseChatModel | None, local_reader: bool) -> Agent:
     """An import path names a runnable, an `Agent`, or a function from the model to either."""
     if name in CHANNELS:
         asks, learns = CHANNELS[name]
-        return PenchantAgent(asks=asks, learns=learns, model=model)
+        role = "assistant_model" if local_reader else "model"
+        return PenchantAgent(asks=asks, learns=learns, **{role: model})
     if name == "notes":
         if model is None:
             raise InvalidInputError("The notes agent needs a chat model. Pass --model.")

@@ -24,6 +24,9 @@ class Cast(BaseModel):
         description="penchant, pre-only, post-only, no-memory, notes, or module:runnable.",
     )
     model: str | None = Field(None, description="The agent's chat model: a name or base URL.")
+    local_reader: bool = Field(
+        False, description="Penchant reads locally, and the model only writes."
+    )
     user_model: str | None = Field(None, description="Plays the people, in place of scripts.")
     judge_model: str | None = Field(None, description="Marks dialogues.")
 
@@ -59,7 +62,9 @@ async def play(job: Job, numbers: Iterable[int], sink: Sink) -> None:
         Voice(models.open(cast.user_model, "user")),
         models.open(cast.judge_model, "judge"),
     )
-    stage = Stage(open_agent(cast.agent, models.open(cast.model, "agent")), voice, judge)
+    stage = Stage(
+        open_agent(cast.agent, models.open(cast.model, "agent"), cast.local_reader), voice, judge
+    )
 
     async def take_people() -> None:
         for number in waiting:

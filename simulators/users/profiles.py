@@ -100,7 +100,9 @@ def next_message(
     }
     facts = {"demographics": profile.demographics, "preferences": tastes, **task.situations}
     errand = {"description": task.description, "goal": task.goal}
-    if said := voice.play(PLAY, profile=facts, task=errand, dialogue=lines[-12:]):
+    said = voice.play(PLAY, profile=facts, task=errand, dialogue=lines[-12:])
+    # Nobody leaves before they have spoken, or the judge would mark an empty dialogue.
+    if said and (lines or TERMINATE not in said):
         return said
     if not lines:
         return task.intent

@@ -20,7 +20,12 @@ class Voice:
         """What the model says in this part. None where there is no model, and a script speaks."""
         if self.model is None:
             return None
-        messages = [("system", part), ("user", json.dumps(facts, ensure_ascii=False))]
+        # Shown one JSON object, a small model writes another.
+        lines = (f"{name}: {json.dumps(fact, ensure_ascii=False)}" for name, fact in facts.items())
+        messages = [
+            ("system", part),
+            ("user", "\n".join([*lines, "", "Now reply, in plain words."])),
+        ]
         return str(self.model.invoke(messages).text).strip()
 
     def reword(self, scripted: str, heard: str) -> str:
