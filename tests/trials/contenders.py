@@ -149,8 +149,9 @@ def measure(contender, embeddings, start, stop):
         embeddings.seconds, started = 0.0, time.perf_counter()
         found = call(name_of(person), text)
         whole = time.perf_counter() - started
-        assert found, f"{name} came back empty for {text!r}"
-        times.setdefault(name, []).append([whole - embeddings.seconds, embeddings.seconds])
+        times.setdefault(name, []).append(
+            [whole - embeddings.seconds, embeddings.seconds, not found]
+        )
 
     def question(person):
         return f"Find me some {rng.choice(subjects_of(person))} for day {rng.randrange(10**6)}"

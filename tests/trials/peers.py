@@ -85,6 +85,8 @@ def table(people, times, tokens):
     for step in ("recall, warm", "learn"):
         spent = (1000 * np.median(np.array(times[name][step])[:, 1]) for name in NAMES)
         shown.add_row(f"embedding in {step}", *(f"{one:.2f}" for one in spent))
+    empty = (sum(row[2] for rows in times[name].values() for row in rows) for name in NAMES)
+    shown.add_row("calls that came back empty", *map(str, empty))
     ratio = min(tokens["mem0"], tokens["langmem"]) / tokens["penchant"]
     shown.add_row("prompt tokens", *(f"{tokens[name]:.0f}" for name in NAMES), f"{ratio:.2f}")
     return shown
