@@ -16,7 +16,7 @@ from penchant.language.embedder import Embedder
 from penchant.stores.index import VectorIndex
 from penchant.stores.ledger import Ledger
 
-CACHED_EVIDENCE = 30_000
+CACHED_KILOBYTES = 200_000
 SHELF_LIFE = 3600
 """Beliefs fade with time, though little in this many seconds."""
 
@@ -63,7 +63,7 @@ def texts_of(occasion: Occasion | None, evidence: Evidence | None = None) -> Ite
 class People:
     def __init__(self, ledger: Ledger, index: VectorIndex, embedder: Embedder) -> None:
         self._ledger, self._index, self._embedder = ledger, index, embedder
-        self._cache: LRUCache[str, Person] = LRUCache(CACHED_EVIDENCE, getsizeof=_size)
+        self._cache: LRUCache[str, Person] = LRUCache(CACHED_KILOBYTES, getsizeof=_size)
         self._mutex = threading.Lock()
 
     async def load(self, user: str) -> Person:
@@ -119,4 +119,6 @@ class People:
 
 
 def _size(person: Person) -> int:
-    return min(10 + len(person.memory.evidence), CACHED_EVIDENCE)
+    """In kilobytes, roughly. One person with a long past does not push out all the others."""
+    choices = sum(len(scope.entries) for scope in person.memory.scopes)
+    return min(30 + 7 * len(person.memory.evidence) + 21 * choices, CACHED_KILOBYTES // 2)
