@@ -20,10 +20,10 @@ def first_option(body):
     return json.loads(next(line for line in said[0].splitlines() if line.startswith("{")))["id"]
 
 
-def episodes_a_second(agent, url, concurrency):
+def episodes_a_second(url, concurrency):
     benchmark = Embodied(users=concurrency, passes=1)
     job = Job(
-        benchmark=benchmark, cast=Cast(agent=agent, model=url), pace=Pace(concurrency=concurrency)
+        benchmark=benchmark, cast=Cast(agent="notes", model=url), pace=Pace(concurrency=concurrency)
     )
     started = time.perf_counter()
     scores = simulate(job)
@@ -42,9 +42,7 @@ if __name__ == "__main__":
         print(f"{people} people: a peak of {peak_megabytes(people):.0f} MB", flush=True)
     with ChatServer() as server:
         server.script(text=[first_option])
-        episodes_a_second("penchant", server.url, 1)
         server.latency = 0.2
-        for agent in ("notes", "penchant"):
-            one, many = (episodes_a_second(agent, server.url, count) for count in (1, 64))
-            print(f"{agent}: {one:.1f} episodes a second, {many:.1f} with 64: x{many / one:.1f}")
+        one, many = (episodes_a_second(server.url, count) for count in (1, 64))
+        print(f"{one:.1f} episodes a second, and {many:.1f} with 64 at once: x{many / one:.1f}")
         server.shutdown()
