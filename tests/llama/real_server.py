@@ -44,10 +44,10 @@ def limited(url, tokens, **more):
 def test_whatever_it_reads_is_in_the_persons_words(url, home):
     with Penchant(home=home, model=limited(url, 1500)) as agent:
         for text in ("I love jazz.", "No nuts."):
-            agent.observe(text, text)
-            (stored,) = agent.export(text)["evidence"] or [{}]
-            assert all(claim["quote"] in text for claim in stored.get("claims", []))
-        assert agent.history("I love jazz.") or agent.history("No nuts.")
+            learned, held = agent.observe(text, text), agent.export(text)
+            quotes = [claim["quote"] for one in held["evidence"] for claim in one.get("claims", [])]
+            assert all(quote in text for quote in quotes)
+            assert (quotes or learned.reason) and "unread" not in held
 
 
 def test_a_statements_prompt_is_within_350_tokens_with_its_schema(url, home):
