@@ -53,8 +53,9 @@ async def say(
     if last and intent == "feedback":
         words = arguments.feedback(words.id, words.at, last, text, None, None, None)
     doable = await kinds.asked_for(text, options, services.embedder) if intent == "request" else ()
-    person = await services.people.load(user)
-    if doable or (intent == "request" and await services.writer_for(person)):
+    if doable or (
+        intent == "request" and await services.writer_for(await services.people.load(user))
+    ):
         occasion = Occasion(request=text, options=options if doable else ())
         record = replace(arguments.turn(services, words.id, occasion), conversation=conversation)
         return Reply(intent=intent, turn=await runner.request(user, record, 1))

@@ -97,7 +97,7 @@ async def record(services: Services, user: str, turn: TurnRecord) -> TurnRecord:
     turn = compact(turn, {option.id for option in by_relevance[:SHORTLIST]})
     if turn.text:
         held = await rubric_for(await services.people.load(user), turn.occasion.context, services)
-        verdict = counted(turn.text, [one.standard.text for one in held], services.critic)
-        turn = replace(turn, marks=verdict.marks)
+        if criteria := [one.standard.text for one in held]:
+            turn = replace(turn, marks=counted(turn.text, criteria, services.critic).marks)
     await services.save_turn(user, turn)
     return turn

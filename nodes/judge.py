@@ -117,10 +117,11 @@ async def findings_among(
     most: int = READ_AT_MOST,
 ) -> Findings:
     """`options` are best first; only the first `most` that need reading are read and returned."""
+    # This turn's answers are among both the entries and the wishes, and count once.
+    shown = {entry.evidence.id: entry.evidence for entry in outlook.entries}
+    shown |= {wish.id: wish for wish in outlook.wishes}
     chosen = defaultdict(list)
-    for one in {
-        one.id: one for one in (*(e.evidence for e in outlook.entries), *outlook.wishes)
-    }.values():
+    for one in shown.values():
         if one.best:
             chosen[one.best.identity].append(one)
     findings = await screen(options, person.memory.statements, services.checker, chosen, most)
