@@ -9,7 +9,7 @@ FILES := $(shell find $(SOURCE) -type f ! -name '*.pyc' | sort | cksum | cut -d 
 INSTALLED := .venv/installed-$(FILES)
 
 .PHONY: install demo services studio lint test test-package test-llama test-notebooks test-train
-.PHONY: bench bench-scale bench-batch trial-workers
+.PHONY: bench bench-scale bench-interfaces bench-batch trial-workers
 
 install: $(INSTALLED)
 
@@ -48,6 +48,9 @@ bench: install .venv-peers
 
 bench-scale: install
 	PYTHONPATH=tests $(BIN)/python -m trials.scale $(ARGS)
+
+bench-interfaces: install
+	PYTHONPATH=tests $(BIN)/python -m trials.interfaces
 
 bench-batch: install
 	PYTHONPATH=tests $(BIN)/python -m trials.batch

@@ -24,7 +24,7 @@ from penchant.events import Event
 from penchant.language.briefing import Recall
 from penchant.language.chat import OnToken
 from penchant.language.reader import Reader
-from penchant.nodes import retrieve
+from penchant.nodes import recalling
 from penchant.parts import Ranked
 from penchant.records import Records
 from penchant.settings import Model, Settings
@@ -193,7 +193,7 @@ class Penchant(Records, Styles):
             return await chat.say(self._runner, user, text, conversation, in_view)
 
     async def arecall(
-        self, user: str, text: str, *, k: int = retrieve.RECALLED, context: Context = None
+        self, user: str, text: str, *, k: int = recalling.RECALLED, context: Context = None
     ) -> Recall:
         """Every hard limit, at most `k` tastes that bear on `text` and the rubric, as a prompt."""
         at_once, in_full = self._recalling(user, text, k, context)
@@ -201,7 +201,7 @@ class Penchant(Records, Styles):
         return await in_full() if found is None else found
 
     def recall(
-        self, user: str, text: str, *, k: int = retrieve.RECALLED, context: Context = None
+        self, user: str, text: str, *, k: int = recalling.RECALLED, context: Context = None
     ) -> Recall:
         """The blocking twin. Most recalls take less time than crossing to the event loop would."""
         at_once, in_full = self._recalling(user, text, k, context)
@@ -217,9 +217,9 @@ class Penchant(Records, Styles):
         async def in_full() -> Recall:
             async with self._attending(user):
                 person = await self._services.people.load(user)
-                return await retrieve.recall(person, occasion, self._services, most=k)
+                return await recalling.recall(person, occasion, self._services, most=k)
 
-        return partial(retrieve.recall_at_once, user, occasion, k, self._services), in_full
+        return partial(recalling.recall_at_once, user, occasion, k, self._services), in_full
 
     async def arank(
         self,

@@ -92,6 +92,8 @@ def turn(
 def carried_out(
     turn_id: str, now: float, occasion: Occasion, chosen: Option | str | None, output: str | None
 ) -> TurnRecord:
+    if not isinstance(chosen, Option | str | None):
+        raise InvalidInputError("chosen must be an Option or its id, such as ranked.option.")
     choice = chosen.id if isinstance(chosen, Option) else chosen
     if chosen is not None and not occasion.option(choice):
         if occasion.options:

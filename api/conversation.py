@@ -51,7 +51,7 @@ async def say(
     if last and intent == "answer":
         return Reply(intent=intent, turn=await runner.answer(user, last.id, text))
     if last and intent == "feedback":
-        words = arguments.feedback(words.id, words.at, last, text, None, None, None)
+        words = _reaction(words, last)
     doable = await kinds.asked_for(text, options, services.embedder) if intent == "request" else ()
     if doable or (
         intent == "request" and await services.writer_for(await services.people.load(user))
@@ -107,10 +107,10 @@ async def as_feedback(
     words: Evidence, last: TurnRecord, person: Person, reader: Reader, embedder: Embedder
 ) -> Evidence | None:
     """The words as feedback on `last`, if that is what they are."""
-    event = arguments.feedback(words.id, words.at, last, words.text, None, None, None)
+    event = _reaction(words, last)
     if not last.occasion.options and comments_on(words.quote, last):
         return event
-    meaning = await understand(event, None, reader, embedder)
+    meaning = await understand(event, None, reader, embedder, deep=False)
     reading = await reader.read(words.quote)
     if reading.request and reading.agrees is not False:
         return None
@@ -122,3 +122,10 @@ async def as_feedback(
     )
     # A "thanks" after a correction must not take its place.
     return event if not commented or (meaning.wanted is not None and not states_taste) else None
+
+
+def _reaction(words: Evidence, last: TurnRecord) -> Evidence:
+    """In a chat, "the second one" counts among what the last question showed, if there was one."""
+    event = arguments.feedback(words.id, words.at, last, words.text, None, None, None)
+    listed = last.asked[-1].listed if last.asked else ()
+    return replace(event, listed=listed if last.occasion.traits.keys() >= {*listed} else ())

@@ -12,7 +12,8 @@ from penchant.beliefs.outlook import Outlook
 from penchant.beliefs.turns import TurnRecord
 from penchant.language.screening import READ_AT_MOST, Findings, Risk, risk_of, unread_findings
 from penchant.nodes.judge import compact, findings_among
-from penchant.nodes.retrieve import narrowed, outlook_for, read_request, rubric_for
+from penchant.nodes.recalling import rubric_for
+from penchant.nodes.retrieve import narrowed, outlook_for, read_request
 from penchant.nodes.services import Services
 from penchant.rubrics.marking import counted
 from penchant.stores.people import Person
@@ -77,16 +78,18 @@ def _listed(
             if believed(value.slot).get(value.name, (0, 0))[0] > LIKED_ABOVE:
                 yield option.traits[value].words
 
-    return [
-        Ranked(
+    def listed(place: int, option: Option) -> Ranked:
+        unchecked = (*(found.limit.evidence.quote for found in findings[option]), *unread)
+        cited = person.quotes(outlook.reasons(option)) if place < SHORTLIST else ()
+        return Ranked(
             option=option,
             confidence=round(chances.get(option, 0.0), 3),
             liked=tuple(liked(option)),
-            because=person.quotes(outlook.reasons(option)) if place < SHORTLIST else (),
-            unchecked=(*(found.limit.evidence.quote for found in findings[option]), *unread),
+            because=tuple(quote for quote in cited if quote not in unchecked),
+            unchecked=unchecked,
         )
-        for place, option in enumerate(passing[:k])
-    ]
+
+    return [listed(place, option) for place, option in enumerate(passing[:k])]
 
 
 async def record(services: Services, user: str, turn: TurnRecord) -> TurnRecord:

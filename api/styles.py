@@ -18,7 +18,7 @@ from penchant.beliefs.turns import Verdict
 from penchant.beliefs.words import folded
 from penchant.bridge import blocking
 from penchant.engine import Facet
-from penchant.nodes.retrieve import rubric_for
+from penchant.nodes.recalling import rubric_for
 from penchant.rubrics import samples
 from penchant.rubrics.criteria import Criterion, criterion, opposed, standard
 from penchant.rubrics.marking import marked

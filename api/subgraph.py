@@ -17,7 +17,7 @@ from penchant.engine import WAIT_FOR_WORDS, Engine
 from penchant.graphs.loop import Node, wire
 from penchant.graphs.schemas import STARTS, VISIBLE, Input, Output, PlainState
 from penchant.nodes.clarify import clarify
-from penchant.nodes.retrieve import recall
+from penchant.nodes.recalling import recall
 from penchant.runner import view
 
 

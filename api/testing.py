@@ -123,6 +123,9 @@ class ScriptedReader:
     async def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
         return [Verdict(0, 0, 0, 0, 0) for _ in pairs]
 
+    async def weigh_hint(self, text: str, wishes: Sequence[str]) -> list[float]:
+        return []
+
     def clear(self) -> None:
         """It caches nothing."""
 

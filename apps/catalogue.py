@@ -10,10 +10,11 @@ from typing import Any
 
 from penchant import InvalidInputError, Option
 from penchant.apps.columns import typed
-from penchant.apps.files import read_json, read_text
+from penchant.apps.files import read_json
 from penchant.beliefs.checks import MAX_OPTIONS
 from penchant.beliefs.options import checked_options
 from penchant.beliefs.words import folded
+from penchant.reading import read_text
 
 BUILT_IN = Path(__file__).with_name("catalogue.csv")
 LABELS = ("label", "name", "title", "product", "item")

@@ -1,17 +1,20 @@
 """A conversation in the terminal."""
 
+import sys
 import uuid
 from collections.abc import Sequence
 
 from penchant import InvalidInputError, ModelError, Option, Penchant
 from penchant.apps.display import console, lesson, outcome, plain, preferences_table, speak
 
+COMMANDS = "/show lists what I know of you, /forget ID erases one of those, and /quit ends."
+
 
 def converse(agent: Penchant, user: str, options: Sequence[Option]) -> None:
     known = len(agent.preferences(user))
     hello = f"Welcome back, {user}." if known else f"Hello, {user}."
     speak("penchant", f"{hello} {_offer(options)}")
-    console.print("Ask for one, correct me, or tell me what you like. /show, /quit", style="dim")
+    console.print(f"Ask for one, correct me, or tell me what you like. {COMMANDS}", style="dim")
     conversation = uuid.uuid4().hex
     while True:
         try:
@@ -19,12 +22,28 @@ def converse(agent: Penchant, user: str, options: Sequence[Option]) -> None:
         except (EOFError, KeyboardInterrupt):
             console.print()
             return
+        if not sys.stdin.isatty():
+            console.print(plain(text))
         if text.lower() in ("/quit", "/exit", "quit", "exit"):
             return
-        if text == "/show":
-            console.print(preferences_table(agent.preferences(user)))
+        command, _, argument = text.partition(" ")
+        if command == "/show":
+            table = preferences_table(agent.preferences(user))
+            console.print(table) if table.row_count else speak("penchant", "I know nothing yet.")
+        elif command == "/forget":
+            speak("penchant", _forget(agent, user, argument.strip()))
+        elif text.startswith("/"):
+            speak("penchant", COMMANDS)
         elif text:
             speak("penchant", _reply(agent, user, text, conversation, options))
+
+
+def _forget(agent: Penchant, user: str, preference_id: str) -> str:
+    known = {one.id: one.text for one in agent.preferences(user)}
+    if preference_id not in known:
+        return "Type /forget and an id from /show."
+    agent.forget(user, preference_id)
+    return f"Forgotten: {known[preference_id]}."
 
 
 def _reply(
@@ -41,7 +60,7 @@ def _reply(
     if reply.intent == "feedback":
         return "Noted."
     if reply.intent == "request":
-        return f"I can't help with that one. {_offer(options)}"
+        return f"I can't help with that one. {_offer(options)}\n{COMMANDS}"
     return "" if reply.learned is None else lesson(reply.learned)
 
 

@@ -6,22 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from penchant import InvalidInputError
-from penchant.beliefs.checks import MAX_FILE_BYTES
-
-
-def read_bytes(path: Path) -> bytes:
-    with path.open("rb") as file:
-        content = file.read(MAX_FILE_BYTES + 1)
-    if len(content) > MAX_FILE_BYTES:
-        raise InvalidInputError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB.")
-    return content
-
-
-def read_text(path: Path) -> str:
-    try:
-        return read_bytes(path).decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InvalidInputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+from penchant.reading import read_text
 
 
 def read_json(path: Path) -> Any:

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from penchant import InvalidInputError
-from penchant.apps.files import read_bytes, read_text
+from penchant.reading import read_bytes, read_text
 
 PLAIN, MAIL = ("", ".", ".txt", ".text", ".md", ".markdown"), (".eml", ".mbox")
 HEADERS = (b"message-id:", b"from:", b"received:", b"return-path:", b"mime-version:", b"date:")

@@ -20,6 +20,7 @@ LATER_WORTH = 0.08
 LEAST_GAIN = 0.03
 LEAST_LATER_GAIN = 0.1
 RECENT = 12
+ANSWERS_LAST = 30 * 24 * 3600
 
 
 class Inquiry(NamedTuple):
@@ -79,16 +80,34 @@ def _about_attribute(
         for answer in outlook.wishes
         if answer.indifferent and answer.listed
     }
+    heard = _heard(outlook, ahead)
+    settled |= {value.slot for value in heard if value.slot.sort == "member"}
     questions = (
         values
         for values in _attribute_questions(ahead, options, settled)
         if frozenset(values) not in done and values[0].slot[:3] not in shrugs
+        if not heard.issuperset(values)
     )
     best, values = max(((gain(values), values) for values in questions), default=(0.0, ()))
     if best <= least_gain:
         return None
     traits = traits_of(options)
     return Inquiry({value: traits[value] for value in values})
+
+
+def _heard(outlook: Outlook, ahead: Forecast) -> set[Value]:
+    """The values that they have lately answered for, with nothing gone wrong since."""
+    heard: set[Value] = set()
+    since = max((wish.at for wish in outlook.wishes), default=0.0) - ANSWERS_LAST
+    for _, evidence, _ in outlook.entries[: -4 * RECENT : -1]:
+        if evidence.accepted is False or evidence.change or evidence.at < since:
+            break
+        spoken_of = {claim.value for claim in evidence.claims if claim.value}
+        # To name one member of a list is to say nothing of the others.
+        heard |= {v for v in evidence.listed if evidence.indifferent or v.slot.sort != "member"}
+        slots = set() if evidence.listed else {value.slot for value in spoken_of}
+        heard |= spoken_of | {value for value in ahead.states if value.slot in slots}
+    return heard
 
 
 def _about_options(ahead: Forecast, done: set[frozenset[Value]]) -> Inquiry | None:
@@ -110,12 +129,15 @@ def _attribute_questions(
         directions = [end for slot in option.numbers for end in ends(slot)]
         for value in sorted([*option.values, *directions]):
             if value.slot.attribute and value in ahead.states and value.slot not in settled:
-                stake = round(1000 * chances[option]) + 20
+                # A member of a list is at stake if the leaders lack it.
+                chance = -chances[option] if value.slot.sort == "member" else chances[option]
+                stake = round(1000 * chance) + 20
                 stakes[value.slot._replace(member="")][value] += stake
-    questions = []
-    for by_value in stakes.values():
+    questions, whole = [], round(1000 * ahead.chances.sum())
+    for slot, by_value in stakes.items():
         doubt = {
-            value: stake * (0.1 + _bits(ahead.states[value])) for value, stake in by_value.items()
+            value: (stake + whole * (slot.sort == "member")) * (0.1 + _bits(ahead.states[value]))
+            for value, stake in by_value.items()
         }
         questions.append(tuple(sorted(doubt, key=doubt.__getitem__, reverse=True)[:MAX_CHOICES]))
     return questions

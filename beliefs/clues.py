@@ -1,5 +1,6 @@
 """What a piece of evidence implies about values, said or unsaid."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -12,6 +13,7 @@ from penchant.beliefs.picture import (
     FAVOURITE,
     NO_FAVOURITE,
     NOT_FAVOURITE,
+    USUAL_INDIFFERENCE,
     Clue,
     Opening,
     States,
@@ -21,6 +23,8 @@ CERTAIN = 300.0
 """The ratio of a clue that must hold if the evidence is true; `Lesson.noise` covers the rest."""
 BARE_NO_NOISE = 0.15
 """An objection that names nothing is the likeliest thing to have been misread."""
+WISHES = 3
+"""About how many things a person wants of one kind of option."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,6 +82,18 @@ def turn_lesson(evidence: Evidence, noise: float) -> Lesson:
     )
 
 
+def few_wishes(occasion: Occasion) -> Lesson:
+    """However many things a listing tells, a person cares about only a few of them."""
+    values = Counter(value.slot for value in occasion.traits if value.slot.sort != "number")
+    matters = Counter(slot.kind for slot in values if slot.attribute)
+    clues = []
+    for slot in sorted(slot for slot in values if slot.sort == "category"):
+        odds = (matters[slot.kind] / WISHES - 1) * values[slot] / USUAL_INDIFFERENCE
+        if odds > 1:
+            clues.append(_one(Value(slot, NO_FAVOURITE), FAVOURITE, odds))
+    return Lesson(clues=tuple(clues), openings=(), shift=0.0, noise=0.0)
+
+
 def _sides(evidence: Evidence, clues: Sequence[Clue]) -> Iterator[tuple[Value, bool]]:
     for claim in evidence.claims:
         # Passing over a plain option once is not a dislike worth citing.
@@ -115,6 +131,7 @@ def _claim_clues(claim: Claim, listed: Sequence[Value], most: float = CERTAIN) -
     value, stance = claim.value, claim.stance
     assert value is not None
     strength = min(1 / max(1 - claim.sure, 1e-9) ** 2, most)
+    has_rivals = value.slot.sort not in ("member", "direction")
     if value.slot.sort == "direction" and not stance.positive:
         # "Too expensive" is a wish for the other end, not a verdict on every price.
         value = next(end for end in ends(value.slot) if end != value)
@@ -125,7 +142,7 @@ def _claim_clues(claim: Claim, listed: Sequence[Value], most: float = CERTAIN) -
         yield _one(value, NOT_FAVOURITE, min(strength, 20))
     elif stance in (Stance.FINE, Stance.LIFTED):
         yield _one(value, ACCEPTABLE, strength)
-    elif stance is Stance.LIKED or (stance.positive and value in listed):
+    elif stance is Stance.LIKED or (stance.positive and value in listed and has_rivals):
         yield _one(value, ACCEPTABLE, strength)
         # The best of a few named values need not be the best of all.
         yield _one(value, FAVOURITE, min(strength, 10))

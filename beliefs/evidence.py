@@ -77,6 +77,13 @@ class Claim:
     restated: bool = False
     """The subject is in a chat model's English, and need not stand in the quote."""
 
+    def broken_by(self, option: Option) -> bool:
+        """Whether it is a bound, and the option's number is past it."""
+        number = option.numbers.get(self.value.slot) if self.value and self.stance.bound else None
+        if number is None or self.number is None:
+            return False
+        return number > self.number if self.stance is Stance.AT_MOST else number < self.number
+
     @property
     def sentence(self) -> str:
         """The words to read the claim by. `start` is a place in these."""

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from penchant.beliefs.evidence import Stance
 from penchant.beliefs.options import Option, Value, ends
 from penchant.beliefs.outlook import Outlook
 from penchant.beliefs.picture import NO_FAVOURITE
@@ -17,6 +16,8 @@ SHORTLIST = 100
 RULED_OUT = 1000.0
 """One disliked value outweighs any number of favourites."""
 SAMPLING_ERROR = 0.03
+ENOUGH = 0.15, 0.4
+"""Where an unstated floor may lie, on the scale of `_positions`, which ends at a half."""
 
 
 @dataclass(frozen=True)
@@ -64,12 +65,25 @@ def forecast(outlook: Outlook, options: Sequence[Option], *, allow_none: bool) -
     states = dict(zip(values, _sample(outlook, values, generator), strict=True))
 
     bounds_hold = generator.random(WORLDS)
+    # Whoever asks for the cheapest wants no more than enough of anything else.
+    ordered = {
+        c.value.slot
+        for wish in outlook.wishes[:1]
+        for c in wish.claims
+        if c.value in positions and c.value
+    }
+    enough = {
+        end: generator.uniform(*ENOUGH, WORLDS)
+        for end in sorted(positions)
+        if ordered and end.slot not in ordered
+    }
     worth = np.zeros((len(options) + allow_none, WORLDS))
     for index, option in enumerate(options):
         for value in option.traits.keys() & states.keys():
             worth[index] += np.where(states[value] < 0, -RULED_OUT, states[value])
         for end in positions.keys() & states.keys():
-            worth[index] += (states[end] > 0) * positions[end][index]
+            near = positions[end][index]
+            worth[index] += (states[end] > 0) * (near >= enough[end] if end in enough else near)
         worth[index] -= RULED_OUT * (bounds_hold < _out_of_bounds(outlook, option))
         if option.identity in plain:
             # Unless they don't care, people rank even the things that are not their favourite.
@@ -119,11 +133,4 @@ def _positions(options: Sequence[Option]) -> dict[Value, list[float]]:
 
 def _out_of_bounds(outlook: Outlook, option: Option) -> float:
     """The chance that the option is past the latest bound on one of its numbers."""
-    bounds = {(c.value.slot, c.stance): c for c, _ in outlook.said if c.value and c.stance.bound}
-    doubt = 0.0
-    for (slot, stance), claim in bounds.items():
-        if slot in option.numbers and claim.number is not None:
-            excess = option.numbers[slot] - claim.number
-            if excess > 0 if stance is Stance.AT_MOST else excess < 0:
-                doubt = max(doubt, claim.sure)
-    return doubt
+    return max([0.0, *(claim.sure for claim in outlook.bounds if claim.broken_by(option))])

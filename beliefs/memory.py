@@ -1,11 +1,12 @@
 """One person's evidence, sorted by the situation that it came from."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from penchant.beliefs.clues import turn_lesson
+from penchant.beliefs.clues import Lesson, turn_lesson
 from penchant.beliefs.drift import Slips, Step, Taste, Unrest
 from penchant.beliefs.evidence import FEEDBACK, Evidence, Occasion
 from penchant.beliefs.options import Value
@@ -15,6 +16,10 @@ from penchant.beliefs.words import folded, stems
 
 FLAWLESS = 0.4
 """The prior chance that an option has no disliked value, however many attributes it has."""
+UNDONE = 2
+"""How many of the latest choices of one kind can be replaced without following them all again."""
+SITTING = 600
+"""In seconds."""
 PRIOR_VALUES = 6
 """How many known values it takes for the person's own rate of dislike to count as much."""
 
@@ -38,11 +43,38 @@ class Scope:
 
 
 class Track(NamedTuple):
-    """A taste after a run of steps, with how well it predicted each."""
+    """A run of steps, with how well the taste predicted each."""
 
     steps: list[Step]
     fits: list[float]
-    taste: Taste
+    tastes: list[Taste]
+    """After each of the last few steps, so that those can be taken back."""
+
+    @property
+    def taste(self) -> Taste:
+        return self.tastes[-1]
+
+    def as_far_as(self, steps: list[Step]) -> "Track":
+        """The part that `steps` begin with, if the taste after it is still at hand."""
+        for back in range(len(self.tastes)):
+            count = len(self.steps) - back
+            if steps[:count] == (shared := self.steps[:count]):
+                return (
+                    Track(shared, self.fits[:count], self.tastes[: -back or None]) if back else self
+                )
+        return UNTRODDEN
+
+
+UNTRODDEN = Track([], [], [Taste()])
+
+
+class Weighed(NamedTuple):
+    """What is costly to work out of a piece of evidence. It depends only on what came before."""
+
+    evidence: Evidence
+    step: Step
+    surprise: float
+    fussiness: tuple[float, float]
 
 
 def families(occasion: Occasion) -> frozenset[str]:
@@ -66,6 +98,7 @@ class Memory:
         self.statements, self.standards = Statements(), Standards()
         self.listed: dict[object, tuple[object, Any]] = {}
         """For `preferences` to keep what it has made of each topic."""
+        self._weighed: list[Weighed] = []
         self._reset()
         self.extend(evidence)
 
@@ -91,6 +124,7 @@ class Memory:
             self.standards.add(standing)
             if replaying or one.id in fresh:
                 self._add(standing)
+        self._reusable.clear()
 
     def scope_of(self, occasion: Occasion) -> Scope | None:
         in_view, kin = labels(occasion), families(occasion)
@@ -104,16 +138,19 @@ class Memory:
     def follow(self, steps: list[Step]) -> Track:
         """The taste after `steps`, continuing from an earlier run over their start."""
         if not steps:
-            return Track([], [], Taste())
+            return UNTRODDEN
         runs = self._tracks[id(steps[0].lesson)]
-        usable = [run for run in runs if steps[: len(run.steps)] == run.steps]
-        start = max(usable, key=lambda run: len(run.steps), default=Track([], [], Taste()))
-        taste, fits = start.taste, list(start.fits)
+        shared = sorted(
+            (run.as_far_as(steps) for run in runs),
+            key=lambda run: all(run is not one for one in runs),
+        )
+        start = max(shared, key=lambda run: len(run.steps), default=UNTRODDEN)
+        tastes, fits = list(start.tastes), list(start.fits)
         for step in steps[len(fits) :]:
-            taste = taste.after(step)
-            fits.append(taste.fit)
-        track = Track(steps, fits, taste)
-        runs[:] = [*(run for run in runs if run is not start or len(run.steps) < 4), track][-5:]
+            tastes = [*tastes[-UNDONE:], tastes[-1].after(step)]
+            fits.append(tastes[-1].fit)
+        track = Track(steps, fits, tastes)
+        runs[:] = [*(run for run in runs if run is not start), track][-5:]
         return track
 
     def hazard(self, entries: Sequence[Entry], now: float) -> float:
@@ -124,7 +161,7 @@ class Memory:
 
     def dislike_rate(self, occasion: Occasion) -> float:
         """The chance that this person dislikes a category that nothing is known of."""
-        counts = (sum(v.slot.sort == "category" for v in o.values) for o in occasion.options)
+        counts = (len(o.values) + len(o.numbers) for o in occasion.options)
         prior = 1 - FLAWLESS ** (1 / max(*counts, 3))
         disliked = sum(count for count, _ in self._fussiness.values())
         known = sum(count for _, count in self._fussiness.values())
@@ -141,7 +178,8 @@ class Memory:
         self._unrest, self._slips = Unrest(), Slips()
         self._fussiness: dict[object, tuple[float, float]] = {}
         self.latest = 0.0
-        self._tracks.clear()
+        # A replay can reuse these up to the first difference.
+        self._reusable, self._weighed = deque(self._weighed), []
 
     def _add(self, evidence: Evidence) -> None:
         self.latest = evidence.at
@@ -149,7 +187,9 @@ class Memory:
         occasion = evidence.occasion
         if occasion is None or evidence.one_off:
             return
-        lesson = turn_lesson(evidence, self._slips.rate)
+        reusable = self._reusable and self._reusable[0].evidence is evidence
+        weighed = self._reusable.popleft() if reusable else None
+        lesson = weighed.step.lesson if weighed else turn_lesson(evidence, self._slips.rate)
         if not lesson.clues:
             return
         scope = self.scope_of(occasion)
@@ -157,15 +197,6 @@ class Memory:
             scope = Scope(occasion, families(occasion))
             self.scopes.append(scope)
             self._by_wording[_wording(occasion)].append(scope)
-        answered = scope.entries[-1].evidence if scope.entries else None
-        if (
-            answered
-            and answered.wanted
-            and answered.turn_id == evidence.turn_id
-            and evidence.wanted
-        ):
-            # They are taking back their own answer, which is no stray click.
-            lesson = replace(lesson, shift=max(lesson.shift, 0.3))
         scope.occasion = occasion
         scope.labels |= labels(occasion)
 
@@ -177,19 +208,40 @@ class Memory:
         shared = occasion.described and not occasion.aside
         key = (scope.families, occasion.context) if shared else scope
         home = self._homes[key]
-        hazard = self.hazard(home, evidence.at)
-        if evidence.change and home:
-            hazard = max(hazard, 0.2)
-        step = Step(lesson, hazard, self.dislike_rate(occasion))
-        taste = self.follow([*(entry.step for entry in home), step]).taste
-        surprise = max(taste.surprise, 8) if evidence.change else taste.surprise
+        if weighed is None:
+            self._reusable.clear()
+            weighed = self._weigh(evidence, lesson, scope, home)
+        self._weighed.append(weighed)
         if shared:
-            self._fussiness[key] = taste.merged().fussiness()
-        entry = Entry(self._unrest.note(home[-1].tick if home else None, surprise), evidence, step)
-        home.append(entry)
+            self._fussiness[key] = weighed.fussiness
+        tick = self._unrest.note(home[-1].tick if home else None, weighed.surprise)
+        home.append(entry := Entry(tick, evidence, weighed.step))
         scope.entries.append(entry)
         for side in lesson.sides:
             scope.support.setdefault(side, []).append(evidence)
+
+    def _weigh(
+        self, evidence: Evidence, lesson: Lesson, scope: Scope, home: list[Entry]
+    ) -> Weighed:
+        last = scope.entries[-1].evidence if scope.entries else None
+        if last and last.wanted and last.turn_id == evidence.turn_id and evidence.wanted:
+            # They are taking back their own answer, which is no stray click.
+            lesson = replace(lesson, shift=max(lesson.shift, 0.3))
+        hazard = self.hazard(home, evidence.at)
+        if home and evidence.change:
+            hazard = max(hazard, 0.2)
+        elif home and _same_interview(home[-1].evidence, evidence):
+            hazard = 0.0
+        step = Step(lesson, hazard, self.dislike_rate(scope.occasion))
+        taste = self.follow([*map(attrgetter("step"), home), step]).taste
+        surprise = max(taste.surprise, 8) if evidence.change else taste.surprise
+        return Weighed(evidence, step, surprise, taste.merged().fussiness())
+
+
+def _same_interview(earlier: Evidence, later: Evidence) -> bool:
+    """Nobody changes between two things that they tell in one sitting, with no choice between."""
+    told = all(one.accepted is None and not one.best for one in (earlier, later))
+    return told and later.at - earlier.at < SITTING
 
 
 def _wording(occasion: Occasion) -> object:

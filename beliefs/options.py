@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -87,23 +87,12 @@ class Option:
     @cached_property
     def traits(self) -> dict[Value, Trait]:
         """Every value that this option has, its own identity included."""
-        kind = folded(self.kind or "")
-        traits = {}
-        for attribute, given in self.attributes.items():
-            name = folded(attribute)
-            for one in [given] if isinstance(given, Scalar | None) else given:
-                if one is None or not str(one).strip():
-                    continue
-                if isinstance(given, list):
-                    slot, words = Slot("member", kind, name, folded(str(one))), str(one)
-                elif isinstance(one, bool):
-                    slot = Slot("category", kind, name)
-                    words = spoken(attribute) if one else f"not {spoken(attribute)}"
-                elif isinstance(one, str):
-                    slot, words = Slot("category", kind, name), one
-                else:
-                    slot, words = Slot("number", kind, name), f"{one:.12g}"
-                traits[Value(slot, folded(words))] = Trait(attribute, one, words)
+        traits = dict(
+            _trait(self.kind, attribute, one, listed=isinstance(given, list))
+            for attribute, given in self.attributes.items()
+            for one in (given if isinstance(given, list) else [given])
+            if one not in (None, "")
+        )
         # A label such as "Option A" names the same item only while its attributes are the same.
         described = sorted(value.name for value in traits if not value.slot.quiet)
         identity = "\n".join([folded(self.label), *described])
@@ -122,7 +111,7 @@ class Option:
     @cached_property
     def numbers(self) -> dict[Slot, float]:
         return {
-            value.slot._replace(sort="direction"): float(trait.given)
+            direction(value.slot): float(trait.given)
             for value, trait in self.traits.items()
             if value.slot.sort == "number"
         }
@@ -134,8 +123,29 @@ class Option:
         return f"{self.label} with {', '.join(has)}" if has else self.label
 
 
+@lru_cache(maxsize=50_000, typed=True)
+def _trait(kind: str | None, attribute: str, given: Scalar, *, listed: bool) -> tuple[Value, Trait]:
+    """A catalogue has few values, each many times over."""
+    where = folded(kind or ""), folded(attribute)
+    if listed:
+        slot, words = Slot("member", *where, folded(str(given))), str(given)
+    elif isinstance(given, bool):
+        slot = Slot("category", *where)
+        words = spoken(attribute) if given else f"not {spoken(attribute)}"
+    elif isinstance(given, str):
+        slot, words = Slot("category", *where), given
+    else:
+        slot, words = Slot("number", *where), f"{given:.12g}"
+    return Value(slot, folded(words)), Trait(attribute, given, words)
+
+
 def spoken(attribute: str) -> str:
     return attribute.replace("_", " ")
+
+
+@lru_cache(maxsize=1_000)
+def direction(number: Slot) -> Slot:
+    return number._replace(sort="direction")
 
 
 def ends(slot: Slot) -> tuple[Value, Value]:
@@ -149,10 +159,9 @@ def traits_of(options: Iterable[Option]) -> dict[Value, Trait]:
     traits: dict[Value, Trait] = {}
     for option in options:
         traits |= option.traits
-        for value, trait in option.traits.items():
-            if value.slot.sort == "number":
-                for end in ends(value.slot._replace(sort="direction")):
-                    traits.setdefault(end, Trait(trait.attribute, end.name, end.name))
+    numbers = {v.slot: trait.attribute for v, trait in traits.items() if v.slot.sort == "number"}
+    for slot, attribute in numbers.items():
+        traits |= {end: Trait(attribute, end.name, end.name) for end in ends(direction(slot))}
     return traits
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from penchant.beliefs.clues import Lesson, statement_lesson, turn_lesson
+from penchant.beliefs.clues import Lesson, few_wishes, statement_lesson, turn_lesson
 from penchant.beliefs.drift import Step, Taste
 from penchant.beliefs.evidence import Claim, Evidence, Occasion, Stance
 from penchant.beliefs.memory import Entry, Memory, Scope, labels
@@ -48,11 +48,19 @@ class Outlook:
         """The evidence of the likeliest account."""
         return max(self.circles, key=lambda circle: circle.weight).entries
 
+    @cached_property
+    def bounds(self) -> list[Claim]:
+        """The latest at each end of each number."""
+        latest = {(c.value.slot, c.stance): c for c, _ in self.said if c.value and c.stance.bound}
+        return list(latest.values())
+
     def reasons(self, choice: Option | None, limit: int = 3) -> tuple[str, ...]:
         """The ids of the evidence that speaks for `choice`: words before clicks, latest first."""
         has = set(choice.traits) if choice else set()
 
         def favours(claim: Claim) -> bool:
+            if choice and claim.broken_by(choice):
+                return False
             if claim.value is None or claim.value.slot.sort == "direction":
                 return claim.value is not None
             return claim.stance.positive == (claim.value in has)
@@ -87,6 +95,7 @@ def look(
     values = frozenset().union(*(option.values for option in occasion.options))
     weighed = sorted((_weighed(one, occasion, memory, vectors) for one in said), key=_precedence)
     firm = [replace(turn_lesson(wish, noise=0.001), shift=0.98) for wish in wishes]
+    priors = [prior for prior in (few_wishes(occasion), crowd) if prior and prior.clues]
     accounts = circles(memory, occasion, vectors)
     pictures: list[tuple[float, Picture]] = []
     ancestors: dict[Value, set[Value]] = {}
@@ -106,9 +115,8 @@ def look(
         taste = Taste(
             tuple((w, p.including(values, rate).inheriting(renamed)) for w, p in hypotheses)
         )
-        borrowed = (
-            [_unspoken(crowd, [*(step.lesson for step in steps), *standing])] if crowd else []
-        )
+        own = [*(step.lesson for step in steps), *standing, *firm]
+        borrowed = [_unspoken(prior, own) for prior in priors]
         for lesson in [*borrowed, *standing, *firm]:
             if lesson.clues:
                 taste = taste.after(Step(lesson, 0.0, rate))
@@ -116,9 +124,9 @@ def look(
     return Outlook(tuple(pictures), tuple(accounts), tuple(weighed), ancestors, tuple(wishes))
 
 
-def _unspoken(crowd: Lesson, own: Iterable[Lesson]) -> Lesson:
+def _unspoken(prior: Lesson, own: Iterable[Lesson]) -> Lesson:
     shown = {value.slot for lesson in own for value, _ in lesson.openings}
-    return replace(crowd, clues=tuple(c for c in crowd.clues if c.pattern[0][0].slot not in shown))
+    return replace(prior, clues=tuple(c for c in prior.clues if c.pattern[0][0].slot not in shown))
 
 
 def applies(claim: Claim, occasion: Occasion, vectors: Vectors) -> bool:

@@ -22,6 +22,8 @@ NO_FAVOURITE = ""
 UNSEEN_ODDS = {"label": 0.1, "item": 0.1, "category": 0.7, "number": 0.7}
 """The odds that the favourite is a value not met yet, against 1 for each value that was."""
 NO_FAVOURITE_ODDS = {"label": 0.1, "item": 0.1, "member": 4.0, "direction": 4.0}
+USUAL_INDIFFERENCE = 0.3
+"""The same odds for a category."""
 DISLIKE_RATES = {"label": 0.1, "member": 0.05, "direction": 0.0, "number": 0.1, "item": 0.1}
 SMALLEST = 1e-6
 
@@ -185,5 +187,5 @@ def _total(slot: Slot, rivals: Rivals) -> float:
 
 def _prior(slot: Slot, name: str, dislike_rate: float) -> tuple[float, float]:
     if name == NO_FAVOURITE:
-        return NO_FAVOURITE_ODDS.get(slot.sort, 0.3), 0.0
+        return NO_FAVOURITE_ODDS.get(slot.sort, USUAL_INDIFFERENCE), 0.0
     return 1.0, DISLIKE_RATES.get(slot.sort, dislike_rate)

@@ -35,15 +35,22 @@ class Shelf:
     """
 
     def __init__(self, memory: Memory, vectors: Vectors, now: float) -> None:
-        self.made, self._memory, books = now, memory, memory.statements
+        self._made, self._memory, books = now, memory, memory.statements
         latest = [said[-1] for book in (books.tastes, books.limits) for said in book.values()]
         self._stated: dict[str, list[Preference]] = defaultdict(list)
         stated = preferences(memory, vectors, now, ())
-        for one in (one for one in stated if not one.stance.firm):
+        self.tastes = [one for one in stated if not one.stance.firm]
+        for one in self.tastes:
             for evidence_id in one.evidence_ids:
                 self._stated[evidence_id].append(one)
         self._limits = [one for one in stated if one.stance.firm]
-        self._said = [(evidence.id, claim.subject) for claim, evidence in latest]
+        self._said = [
+            (
+                evidence.id,
+                [p for p in self._stated.get(evidence.id, ()) if p.value == claim.subject],
+            )
+            for claim, evidence in latest
+        ]
         self._scopes = list(memory.scopes)
         self._said_in = {e.evidence.id: scope for scope in self._scopes for e in scope.entries}
         self._inferred: dict[Scope, list[Preference]] = {}
@@ -51,7 +58,7 @@ class Shelf:
         texts = [words for claim, _ in latest for words in _sides(claim)]
         texts += [scope.occasion.wording for scope in self._scopes]
         rows = {text: row for row, text in enumerate(dict.fromkeys([*MANNER, *texts]))}
-        self._matrix = np.array([vectors[text] for text in rows])
+        self._matrix = np.array([*map(vectors.__getitem__, rows)])
         places = np.array([rows[text] for text in texts], int)
         self._sides, self._wordings = np.split(places, [3 * len(latest)])
         manner = (self._matrix @ self._matrix[: len(MANNER)].T).max(axis=1)[self._sides[1::3]]
@@ -70,9 +77,9 @@ class Shelf:
         found = [(1.0, one) for name in cited for one in self._stated.get(name, ())]
         near = {self._said_in[name]: 1.0 for name in cited if name in self._said_in}
         for row in np.argsort(-scores)[: 2 * most + len(self._limits)].tolist():
-            (name, subject), score = self._said[row], float(scores[row])
+            (name, stated), score = self._said[row], float(scores[row])
             if score > RELEVANT:
-                found += [(score, p) for p in self._stated.get(name, ()) if p.value == subject]
+                found += [(score, one) for one in stated]
                 if score > SIMILAR_REQUEST and name in self._said_in:
                     near.setdefault(self._said_in[name], score)
         for scope, score in zip(self._scopes, alike[self._wordings].tolist(), strict=True):
@@ -82,7 +89,7 @@ class Shelf:
             if scope not in self._inferred:
                 if vectors is None:
                     return None
-                implied = preferences(self._memory, vectors, self.made, [scope.occasion], ())
+                implied = preferences(self._memory, vectors, self._made, [scope.occasion], ())
                 self._inferred[scope] = implied
             found += [(near[scope], one) for one in self._inferred[scope]]
         by_id: dict[str, list[Preference]] = defaultdict(list)

@@ -1,5 +1,6 @@
 """Remembered preferences as a block for a prompt: bounded, and quoted as data."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
@@ -13,6 +14,9 @@ LONGEST_BLOCK = 4_000
 LONGEST_FIELD = 160
 UNREAD_SHOWN = 3
 LIMITS_QUOTED = 8
+
+Lines = Mapping[int, tuple[Preference, str]]
+"""Lines of a prompt, by the `id()` of the preference, which is kept so that it stays its own."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,15 +41,23 @@ class Recall:
         return self.prompt
 
 
-def briefed(found: Recall, memory: Memory) -> Recall:
+def lines_of(tastes: Iterable[Preference], memory: Memory, earlier: Lines) -> Lines:
+    return {id(one): earlier.get(id(one)) or (one, _line(one, memory)) for one in tastes}
+
+
+def briefed(found: Recall, memory: Memory, ready: Lines) -> Recall:
     """`found` with its prompt."""
     preferences, unread = found.preferences, found.unread
     limits = [one for one in preferences if one.stance.firm]
     lines = [_line(one, memory, quoted=len(limits) <= LIMITS_QUOTED) for one in limits]
     lines += [prompts.data(said=clipped(one, 2 * LONGEST_FIELD)) for one in unread[-UNREAD_SHOWN:]]
-    tastes = (_line(one, memory, quoted=True) for one in preferences if not one.stance.firm)
-    styles = [prompts.data(usual_steps=[clipped(one, LONGEST_FIELD) for one in found.plan[:8]])]
-    styles = styles * bool(found.plan) + [prompts.data(style=one.text) for one in found.criteria]
+    tastes = (
+        ready[id(one)][1] if id(one) in ready else _line(one, memory)
+        for one in preferences[len(limits) :]
+    )
+    steps = [clipped(one, LONGEST_FIELD) for one in found.plan[:8]]
+    styles = [prompts.data(usual_steps=steps)] if steps else []
+    styles += [prompts.data(style=one.text) for one in found.criteria]
     # In turns, so that a long list of one sort does not crowd out the other.
     lines += filter(None, chain.from_iterable(zip_longest(tastes, styles)))
     room, kept = LONGEST_BLOCK - len(prompts.MEMORY) - 100, []
@@ -59,7 +71,7 @@ def briefed(found: Recall, memory: Memory) -> Recall:
     return replace(found, prompt=block)
 
 
-def _line(preference: Preference, memory: Memory, *, quoted: bool) -> str:
+def _line(preference: Preference, memory: Memory, *, quoted: bool = True) -> str:
     latest = memory.evidence[preference.evidence_ids[-1]]
     about = (c.quote for c in latest.claims if stems(c.subject) == stems(preference.value))
     fields = {

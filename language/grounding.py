@@ -9,9 +9,9 @@ from penchant.beliefs.evidence import Claim, Evidence, Occasion, Stance
 from penchant.beliefs.options import Option, Trait, Value
 from penchant.beliefs.turns import Asked
 from penchant.beliefs.words import folded, named_in, stems
+from penchant.language import hints
 from penchant.language.descriptions import are_descriptions
 from penchant.language.embedder import Embedder
-from penchant.language.hints import hinted
 from penchant.language.linking import Linker
 from penchant.language.pointers import position
 from penchant.language.reader import Reader, Reading
@@ -79,10 +79,13 @@ async def ground(
     reader: Reader,
     embedder: Embedder,
     known: Container[Value] = (),
+    *,
+    deep: bool = True,
 ) -> Evidence:
     """Fill in `blank`, an answer to `asked` or else feedback, with what the words say.
 
-    `known` are the values that the person has spoken of before.
+    `known` are the values that the person has spoken of before. Unless `deep`, no hint is
+    looked for.
     """
     occasion = blank.occasion
     assert occasion is not None
@@ -90,7 +93,8 @@ async def ground(
     if asked and asked.question.attribute:
         for value, choice in zip(asked.listed, asked.question.choices, strict=True):
             traits.setdefault(value, Trait(asked.question.attribute, choice, value.name))
-    pointable = asked.listed if asked else [option.identity for option in occasion.options]
+    shown = asked.listed if asked else blank.listed
+    pointable = shown or [option.identity for option in occasion.options]
     infer = blank.source != "request"
     # "A bag, please" asks for the kind, and singles out no "tote bag".
     kinds = {stems(option.kind) for option in occasion.options if option.kind}
@@ -107,14 +111,18 @@ async def ground(
         return replace(
             evidence, claims=lasting, accepted=agrees, confirms=asked.confirms, listed=()
         )
-    plain = reading.indifferent or reading.wants_none or reading.agrees is not None
-    if asked and asked.question.attribute and not plain and not reader.knows_the_world:
-        matter = asked.listed[0].slot[:3]
-        rivals = {value: trait for value, trait in traits.items() if value.slot[:3] == matter}
-        if (hints := await hinted(reading.text, claims, rivals, reader, embedder)) is not None:
-            claims = [*hints, *(claim for claim in claims if claim.stance.firm)]
-            evidence = replace(evidence, listed=())
-    elif asked and asked.question.attribute and reading.indifferent:
+    hinted = await _hints(blank, reading, claims, traits, asked, reader, embedder) if deep else []
+    if hinted:
+        # The reader's guesses at what else the words mean are worse than these.
+        firm = [claim for claim in claims if claim.stance.firm]
+        objects = reading.agrees is False and not asked
+        return replace(
+            evidence,
+            claims=(*hinted, *firm),
+            listed=(),
+            accepted=False if objects and blank.accepted is None else blank.accepted,
+        )
+    if asked and asked.question.attribute and reading.indifferent:
         # "I don't mind" is about the attribute, and not only the few values that were named.
         rest = (v for v in traits if v.slot[:3] == asked.listed[0].slot[:3] and v not in known)
         evidence = replace(evidence, listed=tuple(dict.fromkeys([*asked.listed, *rest]))[:MAX_LIST])
@@ -149,6 +157,29 @@ async def ground(
         wanted=wanted.id if wanted and wanted is not offered else None,
         wanted_none=reading.wants_none and not wanted and occasion.allow_none,
     )
+
+
+async def _hints(
+    blank: Evidence,
+    reading: Reading,
+    claims: Sequence[Claim],
+    traits: Mapping[Value, Trait],
+    asked: Asked | None,
+    reader: Reader,
+    embedder: Embedder,
+) -> list[Claim]:
+    """An answer may hint at a value of the attribute in question, and feedback at any."""
+    if asked and asked.question.attribute:
+        plain = reading.indifferent or reading.wants_none or reading.agrees is not None
+        prior = hints.IN_PLAIN_REPLIES if plain else hints.IN_ANSWERS
+        values = [value for value in traits if value.slot[:3] == asked.listed[0].slot[:3]]
+    elif blank.source == "words" and not (reading.agrees or reading.wants_none or blank.wanted):
+        prior = hints.IN_FEEDBACK
+        values = [value for value in traits if value.slot.attribute and not value.slot.quiet]
+    else:
+        return []
+    open_to = {value: traits[value] for value in values if not reading.unreadable}
+    return await hints.hinted(reading.text, claims, open_to, prior, reader, embedder)
 
 
 async def _linked(

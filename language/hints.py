@@ -1,63 +1,68 @@
-"""An answer that names no value, and tells of a habit or a circumstance that calls for one."""
+"""Words that name no value, and tell of a habit or a circumstance that calls for one."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from penchant.beliefs.evidence import Claim, Stance
-from penchant.beliefs.options import Trait, Value
+from penchant.beliefs.options import Slot, Trait, Value, spoken
 from penchant.beliefs.words import stems
 from penchant.language.embedder import Embedder
-from penchant.language.linking import phrase
-from penchant.language.reader import Judge
+from penchant.language.labels import hint_hypothesis
+from penchant.language.reader import Reader
 
-FEWEST_WORDS = 8
-MOST_VALUES = 12
-VERDICT_WEIGHT, TEMPERATURE = 0.2, 0.05
-NO_HINT = 0.15
-"""The score at which it is as likely that the answer points to none of the values."""
-SAME_SORT = 0.45
-LEAST_CHANCE = 0.2
+FEWEST_WORDS = 5
+MOST_VALUES = 24
+IN_ANSWERS, IN_FEEDBACK, IN_PLAIN_REPLIES = 0.9, 0.3, 0.1
+"""The chance that words hold a hint. A plain reply sounds like yes, no or "I don't mind"."""
+LIKENESS_WEIGHT, TEMPERATURE = 8.0, 1.4
+USUAL_LIKENESS = 0.25
+LEAST_CHANCE = 0.1
+RIVAL_ODDS = 5
+"""About the odds against a value being the favourite, before anything is said."""
 
 
 async def hinted(
     text: str,
     claims: Sequence[Claim],
     traits: Mapping[Value, Trait],
-    judge: Judge,
+    prior: float,
+    reader: Reader,
     embedder: Embedder,
-) -> list[Claim] | None:
-    """Claims on the values that `text` points to. None if `claims` speak of values by name.
-
-    `traits` are the values of the attribute that was asked about.
-    """
+) -> list[Claim]:
+    """Claims on those of `traits` that `text` points to, unless its `claims` name values."""
     said = set(stems(text))
-    if len(stems(text)) < FEWEST_WORDS or len(traits) < 2:
-        return None
-    phrases = {value: phrase(value, trait) for value, trait in traits.items()}
-    vectors = await embedder.embed([text, *phrases.values(), *(claim.subject for claim in claims)])
-    for claim, value in ((claim, claim.value) for claim in claims if claim.value):
-        named = value in traits and said.issuperset(stems(traits[value].words))
-        alike = np.mean([vectors[claim.subject] @ vectors[one] for one in phrases.values()])
-        if named or claim.stance.bound or alike > SAME_SORT:
-            return None
+    named = (c.stance.bound or said.issuperset(stems(c.value.name)) for c in claims if c.value)
+    if len(stems(text)) < FEWEST_WORDS or len(traits) < 2 or any(named):
+        return []
+    names = {
+        value: (value.slot.kind, spoken(value.slot.attribute), trait.words)
+        for value, trait in traits.items()
+    }
+    phrases = {value: "{} {}: {}".format(*parts) for value, parts in names.items()}
+    vectors = await embedder.embed([text, *phrases.values()])
     likeness = {value: float(vectors[text] @ vectors[one]) for value, one in phrases.items()}
     values = sorted(likeness, key=likeness.__getitem__, reverse=True)[:MOST_VALUES]
-    verdicts = await judge.judge([(text, phrases[value]) for value in values])
-    scores = [
-        likeness[v] + VERDICT_WEIGHT * one.favoured for v, one in zip(values, verdicts, strict=True)
-    ]
-    odds = np.exp((np.array([*scores, NO_HINT]) - max(scores)) / TEMPERATURE)
+    if not (scores := await reader.weigh_hint(text, [hint_hypothesis(*names[v]) for v in values])):
+        return []
+    alike = np.array([likeness[value] for value in values]) - USUAL_LIKENESS
+    odds = np.exp((scores + LIKENESS_WEIGHT * alike) / TEMPERATURE) * prior / len(values)
+    chances = dict(zip(values, (odds / (odds.sum() + 1 - prior)).tolist(), strict=True))
+    likely = {value: chance for value, chance in chances.items() if chance > LEAST_CHANCE}
+    otherwise: dict[Slot, float] = defaultdict(lambda: 1.01)
+    for value, chance in likely.items():
+        otherwise[value.slot] -= chance
     return [
         Claim(
             subject=traits[value].words,
             stance=Stance.FAVOURITE,
             quote=text,
             value=value,
-            # As sure as makes a value that was one of five as likely as this.
-            sure=round(1 - (1 + 4 * chance / (1.05 - chance)) ** -0.5, 2),
+            # As sure as makes the value that likely a favourite.
+            sure=round(1 - (1 + RIVAL_ODDS * chance / otherwise[value.slot]) ** -0.5, 3),
             lasting=False,
         )
-        for value, chance in zip(values, (odds / odds.sum()).tolist(), strict=False)
-        if chance > LEAST_CHANCE
+        for value, chance in likely.items()
+        if sum(likely.values()) > 0.5
     ]

@@ -21,3 +21,11 @@ MAX_TOKENS = 128
 def hypothesis(option: str) -> str:
     """The second text of a pair, phrased so that the base model's entailment carries over."""
     return f"I would like: {option}"
+
+
+def hint_hypothesis(kind: str, attribute: str, value: str) -> str:
+    return f"For {' '.join(filter(None, (kind, attribute)))} I would like: {value}"
+
+
+HINT_SCORE = tuple({"like": 1.0, "none": -0.5, "dislike": -0.5}.get(one, 0.0) for one in VERDICTS)
+"""The weights on the hint network's log verdicts that give a value's log likelihood ratio."""

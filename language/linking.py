@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from penchant.beliefs.evidence import Claim, Stance
-from penchant.beliefs.options import Trait, Value, spoken
+from penchant.beliefs.options import Trait, Value, direction, ends
 from penchant.beliefs.vectors import Vectors
 from penchant.beliefs.words import folded, occurrences, stems
 from penchant.language.descriptions import INDIRECT, are_descriptions, read_against
@@ -137,7 +137,7 @@ class Linker:
             for value, similarity in alike.items()
             if value in containing
             or value.slot.sort == "direction"
-            or (value.slot.quiet and similarity > 2 * RELATED)
+            or (value.slot.quiet and similarity > 2 * RELATED and not named)
             or (value.slot in open_slots and not value.slot.quiet and not _rivals(claim, value))
             if value not in named and self._within_reach(claim, value)
         ]
@@ -167,9 +167,7 @@ class Linker:
         sizes: dict[Value, list[float]] = defaultdict(list)
         for value, trait in self._traits.items():
             if value.slot.sort == "number" and self._within_reach(claim, value):
-                low = Value(
-                    value.slot._replace(sort="direction"), f"low {spoken(value.slot.attribute)}"
-                )
+                low, _ = ends(direction(value.slot))
                 sizes[low].append(abs(float(trait.given)))
         said = set(stems(claim.sentence))
         scores = {}

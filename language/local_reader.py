@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from penchant.beliefs.evidence import Claim, Stance
-from penchant.language.labels import FLAGS, STANCES, hypothesis
+from penchant.language.labels import FLAGS, HINT_SCORE, STANCES, hypothesis
 from penchant.language.memo import Memo
 from penchant.language.network import network
 from penchant.language.passages import SENTENCE_END, Masked, mostly_latin, number_in, passages
@@ -26,7 +28,7 @@ MEANINGS = {
     "skip": Stance.DISLIKED,
 }
 CROSS_CHECKED = (Stance.FAVOURITE, Stance.LIKED, Stance.DISLIKED)
-DISPUTED = 0.6
+DISPUTED, SURE_OF_TASTE = 0.6, 0.8
 SURE_OF_BARE_NO = 0.98
 AGAINST_PRAISE = 0.9
 """How sure a wish for none of the options must be, in words that also sound pleased."""
@@ -38,6 +40,7 @@ class LocalReader:
     def __init__(self) -> None:
         self._tagged: Memo[tuple[str, str], Tagged] = Memo(tag, 10_000)
         self._verdicts: Memo[tuple[str, str], Verdict] = Memo(_judge, 50_000)
+        self._hints: Memo[tuple[str, str], float] = Memo(_weigh_hints, 10_000)
 
     async def read(self, text: str, names: Sequence[str] = ()) -> Reading:
         masked = [Masked(passage, names) for passage in passages(text)]
@@ -70,7 +73,12 @@ class LocalReader:
         verdicts = await self._verdicts.get(pairs)
         return [verdicts[pair] for pair in pairs]
 
+    async def weigh_hint(self, text: str, wishes: Sequence[str]) -> list[float]:
+        scores = await self._hints.get((text, wish) for wish in wishes)
+        return [scores[text, wish] for wish in wishes]
+
     def clear(self) -> None:
+        self._hints.clear()
         self._tagged.clear()
         self._verdicts.clear()
 
@@ -100,15 +108,19 @@ def _sentence(passage: str, sure: float) -> Claim:
 
 
 def _judge(pairs: list[tuple[str, str]]) -> list[Verdict]:
-    outputs = network().run([(quote, hypothesis(option)) for quote, option in pairs])
+    outputs = network("reader").run([(quote, hypothesis(option)) for quote, option in pairs])
     return [Verdict(*output.verdicts[1:].tolist()) for output in outputs]
+
+
+def _weigh_hints(pairs: list[tuple[str, str]]) -> list[float]:
+    return [float(np.log(one.verdicts + 1e-12) @ HINT_SCORE) for one in network("hints").run(pairs)]
 
 
 def _claims(passage: str, spans: list[Span], flags: dict[str, float]) -> Iterator[Claim]:
     taste = flags["taste"]
     situations = [span for span in spans if span.tag == "when"]
     things = [span for span in spans if span.tag != "when"]
-    if not things and taste > 0.7:
+    if not things and taste > SURE_OF_TASTE:
         yield _sentence(passage, taste)
     # "Book me aisle seats" has the form of an errand, and the sense of a taste.
     standing_order = (
@@ -118,7 +130,9 @@ def _claims(passage: str, spans: list[Span], flags: dict[str, float]) -> Iterato
         stance, number = MEANINGS[name], number_in(passage[start:end])
         if stance.bound and number is None:
             continue
-        lasting = taste > (0.25 if sure > 0.95 else 0.5) if name in STANCES else standing_order
+        # A limit missed costs more than junk kept, and a clear span speaks for itself.
+        least = (SURE_OF_TASTE, 0.5, 0.25)[stance.firm + (sure > 0.95)]
+        lasting = taste > least if name in STANCES else standing_order
         when = min(situations, key=lambda s: max(s.start - end, start - s.end), default=None)
         if when and SENTENCE_END.search(passage, min(end, when.end), max(start, when.start) + 1):
             when = None

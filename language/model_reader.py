@@ -80,6 +80,10 @@ class ModelReader:
     async def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
         return await self.weigher.judge(pairs)
 
+    async def weigh_hint(self, text: str, wishes: Sequence[str]) -> list[float]:
+        """Its reading holds whatever the text implies."""
+        return []
+
     def clear(self) -> None:
         with self._mutex:
             self._readings.clear()

@@ -1,10 +1,10 @@
-"""Run the reader's network: the NLI cross-encoder with Penchant's low-rank update and heads."""
+"""Run the reader's networks: the NLI cross-encoder with a low-rank update and heads for each."""
 
 import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,9 +30,9 @@ class Output(NamedTuple):
 
 
 class Network:
-    def __init__(self) -> None:
-        def download(name: str) -> Path:
-            return model_file(labels.BASE_MODEL, labels.BASE_REVISION, name)
+    def __init__(self, name: str) -> None:
+        def download(file: str) -> Path:
+            return model_file(labels.BASE_MODEL, labels.BASE_REVISION, file)
 
         self.tokenizer = Tokenizer.from_file(str(download("tokenizer.json")))
         self.tokenizer.no_padding()
@@ -42,12 +42,12 @@ class Network:
         base: Any = safe_open(download("model.safetensors"), "numpy")
         # Two thirds of the model is this table; reading rows on demand keeps it out of memory.
         self._words = base.get_slice("deberta.embeddings.word_embeddings.weight")
-        updates = load_file(WEIGHTS / "reader.safetensors")
+        updates = load_file(WEIGHTS / f"{name}.safetensors")
         weights = {}
-        for name in {key.rpartition(".")[0] for key in updates}:
-            update = updates[f"{name}.down"].astype(np.float32) @ updates[f"{name}.up"]
-            weights[name] = np.ascontiguousarray(base.get_tensor(f"{name}.weight").T + update)
-        self._session = open_session(WEIGHTS / "reader.onnx", weights)
+        for layer in {key.rpartition(".")[0] for key in updates}:
+            update = updates[f"{layer}.down"].astype(np.float32) @ updates[f"{layer}.up"]
+            weights[layer] = np.ascontiguousarray(base.get_tensor(f"{layer}.weight").T + update)
+        self._session = open_session(WEIGHTS / f"{name}.onnx", weights)
 
     def run(self, inputs: Sequence[tuple[str, str | None]]) -> list[Output]:
         """One output for each text, or pair of texts."""
@@ -71,10 +71,10 @@ _loading = threading.Lock()
 _load = cache(Network)
 
 
-def network() -> Network:
+def network(name: Literal["reader", "hints"]) -> Network:
     """The one copy in this process."""
     with _loading:
-        return _load()
+        return _load(name)
 
 
 def _sigmoid(logits: Chances) -> Chances:

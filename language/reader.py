@@ -58,3 +58,7 @@ class Reader(Judge, Protocol):
     async def read(self, text: str, names: Sequence[str] = ()) -> Reading:
         """`names` are those of the options and values in view, which the text may mention."""
         ...
+
+    async def weigh_hint(self, text: str, wishes: Sequence[str]) -> list[float]:
+        """For each wish, the log of how much likelier it makes the text; or else nothing."""
+        ...

@@ -14,7 +14,7 @@ READ_AT_MOST = 12
 """How many of the best options are read in full against each limit."""
 NEGATORS_BEFORE = frozenset(stems("no non not without zero"))
 NEGATORS_AFTER = frozenset(stems("free"))
-BEARS, DOUBT, LIKELY = 0.06, 0.3, 0.9
+BEARS, DOUBT, LIKELY = 0.1, 0.3, 0.9
 
 
 class Risk(IntEnum):
@@ -74,6 +74,7 @@ async def screen(
         findings[option] = found
     pairs = list({(limit.claim.sentence, part) for o, limit in unsettled for part in _parts(o)})
     pairs += {(limit.claim.sentence, o.kind) for o, limit in unsettled if o.kind}
+    matters = {limit.claim: _attributes_naming(limit.claim, findings) for limit in limits}
     verdicts = dict(zip(pairs, await judge.judge(pairs), strict=True))
     for option, limit in unsettled:
         own = [verdicts[limit.claim.sentence, part] for part in _parts(option)]
@@ -85,8 +86,28 @@ async def screen(
             insisted = sum(one.wanted is not None for one in later) > 1
             findings[option].append(Finding(Risk.CLEAR if insisted else Risk.LIKELY, limit))
         elif any(map(_doubtful, own)):
-            findings[option].append(Finding(Risk.CLEAR if later else Risk.UNKNOWN, limit))
+            # Where genres are given, a vow against one says little of another, whatever its name.
+            has_another = any(v.slot[:3] in matters[limit.claim] for v in option.values)
+            passes = later or (limit.claim.by_choice and has_another)
+            findings[option].append(Finding(Risk.CLEAR if passes else Risk.UNKNOWN, limit))
     return findings
+
+
+def _attributes_naming(limit: Claim, findings: Findings) -> set[tuple[str, ...]]:
+    """The attributes that have, among these options, the very thing that the limit rules out."""
+    return {
+        value.slot[:3]
+        for option, found in findings.items()
+        if found
+        for value in option.values
+        if value.slot.attribute and stems(value.name) == _less_kind(limit, option)
+    }
+
+
+def _less_kind(limit: Claim, option: Option) -> tuple[str, ...]:
+    """Of a game, "horror games" is "horror"."""
+    subject, kind = stems(limit.subject), stems(option.kind or "")
+    return subject[:-1] if len(subject) > 1 and subject[-1] == kind[-1] else subject
 
 
 def _doubtful(verdict: Verdict, above: float = DOUBT) -> bool:
@@ -120,7 +141,10 @@ def _on_its_face(limit: Claim, option: Option, statements: Statements) -> Risk |
         found = []
         for trait in traits.values():
             flag = isinstance(trait.given, bool)
-            said = _mentions(subject, spoken(trait.attribute or "") if flag else trait.words)
+            words = spoken(trait.attribute or "") if flag else trait.words
+            said = _mentions(subject, words)
+            if said is None and trait.attribute:
+                said = stems(words) == _less_kind(limit, option) or None
             if said is not None:
                 found.append(said == trait.given if flag else said)
     if found:
@@ -133,8 +157,8 @@ def _on_its_face(limit: Claim, option: Option, statements: Statements) -> Risk |
     if found:
         return Risk.CLEAR
     # "Nuts" are in "walnut cake", though not in "doughnut": likely, but for the person to say.
-    words = stems(option.description)
-    inside = len(subject[-1]) > 2 and any(word.endswith(subject[-1]) for word in words)
+    described = stems(option.description)
+    inside = len(subject[-1]) > 2 and any(word.endswith(subject[-1]) for word in described)
     return (
         Risk.LIKELY if inside and limit.stance is Stance.HARD_LIMIT and len(subject) == 1 else None
     )

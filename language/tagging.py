@@ -34,7 +34,7 @@ class Tagged(NamedTuple):
 
 def tag(passages: list[tuple[str, str]]) -> list[Tagged]:
     """Each passage comes with the stems, space-separated, that it shares with names in view."""
-    outputs = network().run([(text, None) for text, _ in passages])
+    outputs = network("reader").run([(text, None) for text, _ in passages])
     return [
         Tagged(
             [*_spans(text, expected.split(), output)],

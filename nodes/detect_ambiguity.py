@@ -14,7 +14,8 @@ from penchant.language.screening import Findings, Risk, risk_of, safest
 from penchant.nodes.act import brief
 from penchant.nodes.clarify import payload
 from penchant.nodes.judge import findings_for
-from penchant.nodes.retrieve import outlook_for, recall
+from penchant.nodes.recalling import recall
+from penchant.nodes.retrieve import outlook_for
 from penchant.nodes.services import Services
 from penchant.nodes.state import State
 

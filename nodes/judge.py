@@ -77,21 +77,22 @@ async def _judge_choice(state: State, services: Services) -> State:
 
     choice = ahead.options[0] if allowed else None
     ruled_out = findings.keys() - set(allowed)
+    unchecked = tuple(found.limit.evidence.id for found in findings[choice]) if choice else ()
     applied = [
-        finding.limit.evidence.id
+        found.limit.evidence.id
         for option in findings
         if option in ruled_out
-        for finding in findings[option]
+        for found in findings[option]
     ]
+    cited = dict.fromkeys([*(record.because if allowed else ()), *applied])
     record = replace(
         record,
         status="done" if allowed else "blocked",
         choice=choice.id if choice else None,
         confidence=record.confidence if allowed else 1.0,
-        because=tuple(dict.fromkeys([*(record.because if allowed else ()), *applied])),
-        unchecked=tuple(finding.limit.evidence.id for finding in findings[choice])
-        if choice
-        else (),
+        # A limit that the choice may break is no reason for it.
+        because=tuple(one for one in cited if one not in unchecked),
+        unchecked=unchecked,
     )
     return {"record": compact(record, {option.id for option in ahead.options if option})}
 

@@ -1,34 +1,27 @@
 """Gather the beliefs that bear on a request."""
 
-from collections.abc import Collection
 from dataclasses import replace
 
 from penchant.beliefs import crowd
 from penchant.beliefs.errors import InvalidInputError
 from penchant.beliefs.evidence import Claim, Evidence, Occasion, Stance
 from penchant.beliefs.outlook import Outlook, look
-from penchant.beliefs.preferences import as_preference
-from penchant.beliefs.relevance import MANNER, Shelf
-from penchant.beliefs.standards import Held
 from penchant.beliefs.statements import Said
 from penchant.beliefs.turns import TurnRecord
 from penchant.language import kinds, notes
-from penchant.language.briefing import Recall, briefed
 from penchant.language.embedder import Embedder
 from penchant.language.grounding import ground, read_in_view
 from penchant.language.linking import Linker
 from penchant.language.passages import clause_at
 from penchant.language.reader import Reader
+from penchant.nodes.recalling import recall
 from penchant.nodes.services import Services
 from penchant.nodes.state import State
 from penchant.nodes.update_drift import keeping, store
-from penchant.rubrics import common
-from penchant.stores.database import store_errors
 from penchant.stores.people import Person, texts_of
 
 SURE_IN_PASSING = 0.8
 """How sure a taste must be to be kept when it is mentioned in a request."""
-RECALLED = 8
 HINT = 0.7
 """How sure a wish can be that names nothing in view."""
 
@@ -60,60 +53,6 @@ async def retrieve(state: State, services: Services) -> State:
     else:
         found["recalled"] = await recall(person, record.occasion, services)
     return found
-
-
-async def recall(
-    person: Person,
-    occasion: Occasion,
-    services: Services,
-    *,
-    most: int = RECALLED,
-    cited: Collection[str] = (),
-    in_hand: Collection[str] = (),
-    writing: bool = True,
-) -> Recall:
-    """`in_hand` names unread words that the prompt has already."""
-    memory, text, now = person.memory, occasion.wording, services.clock()
-    found = Recall(unread=tuple(u.event.quote for u in person.unread if u.event.id not in in_hand))
-    if memory.statements or memory.scopes:
-        vectors = await services.people.vectors(person, [text, *MANNER])
-        shelf = person.shelved(now) or Shelf(memory, vectors, now)
-        person.shelf = person.version, shelf
-        found = replace(
-            found, preferences=(*(shelf.find(vectors[text], most, cited, vectors) or ()),)
-        )
-    if writing and (held := await rubric_for(person, occasion.context, services)):
-        found = replace(found, criteria=tuple(map(as_preference, held)))
-    if writing and memory.standards.procedures:
-        vectors = await services.people.vectors(person, [occasion.request])
-        if steps := memory.standards.procedure(occasion.request, occasion.context, vectors):
-            found = replace(found, plan=tuple(steps.standard.text.splitlines()))
-    return briefed(found, memory)
-
-
-def recall_at_once(user: str, occasion: Occasion, most: int, services: Services) -> Recall | None:
-    """`recall` with no lock and no event loop, if the person's shelf is all that it takes."""
-    person = services.people.cached(user)
-    if not person or not person.shelf or person.memory.standards or services.pooling:
-        return None
-    version, shelf = person.shelf
-    with store_errors():
-        since = services.ledger.changes_now(user, person.key, version)
-    if (
-        since.whole
-        or since.evidence
-        or since.unread
-        or person.shelved(services.clock()) is not shelf
-    ):
-        return None
-    found = shelf.find(services.embedder.embed_now(occasion.wording), most)
-    return None if found is None else briefed(Recall(preferences=tuple(found)), person.memory)
-
-
-async def rubric_for(person: Person, context: str, services: Services) -> list[Held]:
-    own = person.memory.standards
-    counts = await services.ledger.tally(person.user, common.IDS) if services.pooling else {}
-    return own.rubric(context) + (common.borrowed(counts, own, context) if counts else [])
 
 
 async def read_request(

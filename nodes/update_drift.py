@@ -15,6 +15,7 @@ from penchant.language.embedder import Embedder
 from penchant.language.grounding import ground, read_in_view
 from penchant.language.reader import Reader, Reading
 from penchant.nodes import news
+from penchant.nodes.recalling import shelve
 from penchant.nodes.services import Services
 from penchant.nodes.state import State
 from penchant.rubrics.reactions import standards_in
@@ -140,11 +141,13 @@ async def understand(
     reader: Reader,
     embedder: Embedder,
     known: Container[Value] = (),
+    *,
+    deep: bool = True,
 ) -> Evidence:
     """Read words that were said within a turn."""
     assert event.occasion is not None and event.text is not None
     reading = await read_in_view(event.text, event.occasion, asked, reader)
-    return await ground(event, reading, asked, reader, embedder, known)
+    return await ground(event, reading, asked, reader, embedder, known, deep=deep)
 
 
 async def store(user: str, person: Person, evidence: Evidence, services: Services) -> Learned:
@@ -159,7 +162,10 @@ async def store(user: str, person: Person, evidence: Evidence, services: Service
     except BaseException:
         services.people.uncache(user)
         raise
-    await services.people.load(user)
+    person = await services.people.load(user)
+    if person.shelved and person.shelved.used:
+        # A recall is likely next, and someone will be waiting for it.
+        await shelve(person, services)
     if services.pooling and learned:
         gone = [one.id for one in learned.replaced]
         await services.ledger.vote(user, votes([*learned.new, *learned.confirmed]), gone)

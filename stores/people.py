@@ -10,8 +10,10 @@ from cachetools import LRUCache
 
 from penchant.beliefs.evidence import Evidence, Occasion, Unread
 from penchant.beliefs.memory import Memory, labels
+from penchant.beliefs.preferences import Preference
 from penchant.beliefs.relevance import Shelf
 from penchant.beliefs.vectors import Vector, Vectors
+from penchant.language.briefing import Lines
 from penchant.language.embedder import Embedder
 from penchant.stores.index import VectorIndex
 from penchant.stores.ledger import Ledger
@@ -19,6 +21,22 @@ from penchant.stores.ledger import Ledger
 CACHED_KILOBYTES = 200_000
 SHELF_LIFE = 3600
 """Beliefs fade with time, though little in this many seconds."""
+
+
+@dataclass(kw_only=True)
+class Shelved:
+    """A person's preferences at one version of the ledger, ready to be recalled."""
+
+    version: int
+    made: float
+    shelf: Shelf | None = None
+    lines: Lines = field(default_factory=dict)
+    rubrics: dict[str, tuple[Preference, ...]] = field(default_factory=dict)
+    """By context, for those that have been asked for."""
+    used: bool = False
+
+    def holds(self, version: int, now: float) -> bool:
+        return version == self.version and now - self.made < SHELF_LIFE
 
 
 @dataclass
@@ -31,14 +49,7 @@ class Person:
     indexed: int = 0
     """The generation of the index that has these vectors."""
     unread: list[Unread] = field(default_factory=list)
-    shelf: tuple[int, Shelf] | None = None
-    """With the version that it was made from."""
-
-    def shelved(self, now: float) -> Shelf | None:
-        version, shelf = self.shelf or (None, None)
-        return (
-            shelf if shelf and version == self.version and now - shelf.made < SHELF_LIFE else None
-        )
+    shelved: Shelved | None = None
 
     def quotes(self, ids: Iterable[str]) -> tuple[str, ...]:
         """The words or acts behind these ids, less any that have been forgotten."""
@@ -93,7 +104,7 @@ class People:
         return person
 
     def cached(self, user: str) -> Person | None:
-        """Without their lock, only the shelf is safe to read, and only if its version holds."""
+        """Without their lock, only `shelved` is safe to read, and only if its version holds."""
         with self._mutex:
             return self._cache.get(user)
 

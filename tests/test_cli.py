@@ -51,6 +51,14 @@ def test_chat_remembers_next_time(cli):
     assert "I'd go with folk" in second
 
 
+def test_chat_forgets_only_what_it_is_told_to(cli, agent):
+    agent.observe("di", "I hate olives and I love figs.")
+    olives = next(one.id for one in agent.preferences("di") if one.value == "olives")
+    typed = f"forget what I said about figs\n/forget\n/forget {olives}\n"
+    assert "Forgotten: dislikes olives" in cli("chat", "di", "--home", agent.home, typed=typed)
+    assert [(one.value, one.stance.positive) for one in agent.preferences("di")] == [("figs", True)]
+
+
 def test_chat_over_ones_own_catalogue(cli, tmp_path):
     path = tmp_path / "bikes.csv"
     path.write_text("name,kind,frame\nSwift,bike,steel\nDart,bike,carbon\n")

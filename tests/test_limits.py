@@ -153,3 +153,17 @@ def test_the_readers_guess_gives_way_to_someone_who_insists(agent, user, teach):
         turn = agent.request(user, "Breakfast", options=rolls, max_questions=0)
         choices.append((turn.choice.label, turn.unchecked))
     assert choices == [("apple", ()), ("bacon roll", ("I never eat pork.",))]
+
+
+def test_a_limit_may_end_in_the_kind_and_spares_other_values(agent, user):
+    genres = {"Risk": ("strategy", 45), "Arkham": ("horror", 50), "Catan": ("strategy", 90)}
+    games = [
+        Option(name, kind="board game", attributes={"genre": genre, "minutes": minutes})
+        for name, (genre, minutes) in genres.items()
+    ]
+    agent.observe(user, "I never play horror games.")
+    agent.set_preference(user, 60, stance="at_most", attribute="minutes")
+    assert agent.request(user, "A game", options=games[1:2]).status == "blocked"
+    best, other = agent.rank(user, "A game for tonight", games)
+    assert (best.option.label, other.option.label) == ("Risk", "Catan")
+    assert any("60" in one for one in best.because) and not any("60" in o for o in other.because)

@@ -45,6 +45,50 @@ def test_an_answer_may_only_hint(agent, user):
     assert turn.choice.label == "Brio"
 
 
+def test_feedback_may_only_hint_and_small_talk_does_not(agent, user):
+    rooms = among("hotel", "has", "parking", "swimming pool", "library")
+    for text, taught in {
+        "Okay, I will look at it when I am back from work tonight.": set(),
+        "I'll be driving there, and I can't leave the car on the street.": {"parking"},
+    }.items():
+        turn = agent.request(user, "Find me a hotel", options=rooms, max_questions=0)
+        agent.feedback(user, turn.id, text)
+        assert liked(agent, user, rooms) == taught
+
+
+def test_what_was_answered_is_not_asked_again_in_later_turns(agent, user):
+    extras = ["parking", "sauna", "library", "gym", "garden", "bar"]
+    views = ["sea", "park", "street"]
+    rooms = [
+        Option(
+            f"Room {n}",
+            kind="hotel",
+            attributes={"has": extras[n : n + 3], "view": views[n % 3], "cost": 50 + n},
+        )
+        for n in range(6)
+    ]
+    asked = []
+    for _ in range(6):
+        turn = agent.request(user, "Book the cheapest hotel that suits me.", options=rooms)
+        if question := turn.question:
+            first = question.attribute == "has" and "has" not in asked
+            assert first or "gym" not in question.choices
+            asked.append(question.attribute)
+            turn = agent.answer(
+                user, turn.id, "I want the gym." if first else "I don't mind about that."
+            )
+    assert len(asked) <= 3 and turn.choice.label == "Room 1"
+
+
+def test_beside_the_cheapest_a_high_number_need_only_be_high_enough(agent, user):
+    flats = [
+        Option(f"Flat {cost}", kind="flat", attributes={"cost": cost, "rating": rating})
+        for cost, rating in {40: 2, 60: 9, 70: 3, 900: 10}.items()
+    ]
+    turn = agent.request(user, "Book the cheapest flat that suits me.", options=flats)
+    assert agent.answer(user, turn.id, "high rating").choice.label == "Flat 60"
+
+
 def test_the_cheapest_needs_no_question(agent, user):
     cars = [Option(f"Car {cost}", kind="car", attributes={"cost": cost}) for cost in (70, 40, 90)]
     assert str(agent.request(user, "Book the cheapest car.", options=cars).choice) == "Car 40"

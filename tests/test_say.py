@@ -63,3 +63,11 @@ def test_an_option_answers_a_question_about_an_attribute(agent, user):
     assert agent.say(user, "Get me a drink", options=drinks).question.attribute == "style"
     turn = agent.say(user, "The latte", options=drinks).turn
     assert (turn.choice.label, turn.confidence > 0.8) == ("latte", True)
+
+
+def test_a_pointer_counts_among_what_was_shown(agent, user):
+    agent.observe(user, "I hate espresso.")
+    shown = agent.say(user, "Get me a drink", options=[*DRINKS, "cider", "milk"]).question.choices
+    agent.say(user, shown[0])
+    assert "espresso" not in shown
+    assert agent.say(user, "No, sorry, I meant the second one").learned.new[0].value == shown[1]

@@ -280,3 +280,24 @@ def test_storage_grows_in_a_line(home):
     assert sizes[0] < sizes[1] < 2 * sizes[0]
     with closing(sqlite3.connect(home / "checkpoints.sqlite3")) as db:
         assert db.execute("SELECT count(*) FROM checkpoints").fetchone() == (0,)
+
+
+def test_recall_sees_each_write_at_once_whoever_made_it(tmp_path):
+    with Penchant(home=tmp_path) as one, Penchant(home=tmp_path) as other:
+
+        def recalled():
+            first, again = (one.recall("ana", "Play some jazz") for _ in range(2))
+            assert first == again
+            return first.prompt
+
+        assert recalled() == ""
+        one.set_preference("ana", "jazz", stance="liked")
+        assert "likes jazz" in recalled()
+        one.set_preference("ana", "jazz", stance="disliked")
+        assert "dislikes jazz" in recalled()
+        other.edit_rubric("ana", add="Use at most 50 words.")
+        assert "50 words" in recalled()
+        one.edit_rubric("ana", remove="Use at most 50 words.")
+        assert "50 words" not in recalled()
+        other.forget("ana")
+        assert recalled() == ""

@@ -112,6 +112,11 @@ def test_the_official_shape_with_a_model_as_the_traveller(tmp_path, server):
     scores = simulate(Job(benchmark=benchmark, cast=Cast(user_model=server.url)))
     assert (scores["errors"], scores["drawn_out"]) == ([], 1)
 
+    aspects["hotel"]["options"]["correct"][0]["cost"] = "n/a"
+    path.write_text(json.dumps({"a": scenario | {"dimensions": ["hotel"]}}))
+    with pytest.raises(InvalidInputError, match=r"the cost of H\d+ is not a number"):
+        UserBench(data=path).count()
+
     path.write_text(json.dumps({"a": scenario}))
     with pytest.raises(InvalidInputError, match="dimensions"):
         UserBench(data=path).count()

@@ -28,7 +28,9 @@ class Example:
 
     @property
     def holds_taste(self) -> bool:
-        return any(tag in STANCES for _, _, tag in self.spans)
+        """A bound within a request is for that request."""
+        passing = {"max", "min"} if "request" in self.flags else set()
+        return any(tag in STANCES and tag not in passing for _, _, tag in self.spans)
 
 
 def read_lines() -> list[str]:

@@ -10,7 +10,7 @@ from safetensors.torch import save_file
 from training.network import WIDTH, Adapted, Network
 
 
-def export(network: Network, folder: Path) -> None:
+def export(network: Network, stem: Path) -> None:
     """Save the graph without the base model's matrices, and the low-rank updates to them."""
     network.eval()
     updates, base_names = {}, {}
@@ -46,6 +46,6 @@ def export(network: Network, folder: Path) -> None:
     for node in model.graph.node:
         node.input[:] = [base_names.get(name, name) for name in node.input]
         node.ClearField("doc_string")
-    folder.mkdir(exist_ok=True)
-    (folder / "reader.onnx").write_bytes(model.SerializeToString())
-    save_file(updates, folder / "reader.safetensors")
+    stem.parent.mkdir(exist_ok=True)
+    stem.with_suffix(".onnx").write_bytes(model.SerializeToString())
+    save_file(updates, stem.with_suffix(".safetensors"))

@@ -1,14 +1,9 @@
 """Train the local reader on a CPU: `python -m training.train`."""
 
-import argparse
 import random
-import time
 from collections.abc import Iterator
-from pathlib import Path
 
 import torch
-from huggingface_hub import hf_hub_download
-from safetensors.torch import load_file
 from tokenizers import Encoding, Tokenizer
 from torch import Tensor
 from torch.nn import functional
@@ -16,7 +11,7 @@ from torch.nn import functional
 from penchant.language import labels
 from training.corpus import Corpus, Example, read_lines
 from training.export import export
-from training.network import Network
+from training.fitting import Trainee, command_line
 
 BATCH = 32
 IGNORED = -100
@@ -48,18 +43,14 @@ def _batched(rows: list[Row], rng: random.Random) -> Iterator[list[Row]]:
     return (rows[start : start + BATCH] for start in range(0, len(rows), BATCH))
 
 
-def loss_of(network: Network, words: Tensor, batch: list[Row]) -> Tensor:
-    length = max(len(encoding) for encoding, _ in batch)
-    ids = torch.tensor([e.ids + [0] * (length - len(e)) for e, _ in batch])
-    with torch.autocast("cpu", torch.bfloat16):
-        outputs = network(words[ids], (ids != 0).float())
-    tags, starts, flags, verdicts = (output.float() for output in outputs)
+def loss_of(trainee: Trainee, batch: list[Row]) -> Tensor:
+    tags, starts, flags, verdicts = trainee.run([encoding for encoding, _ in batch])
     if isinstance(batch[0][1], str):
         wanted = torch.tensor([labels.VERDICTS.index(str(verdict)) for _, verdict in batch])
         return functional.cross_entropy(verdicts, wanted, label_smoothing=0.03)
 
-    wanted_tags = torch.full(ids.shape, IGNORED)
-    wanted_starts, wanted_flags = torch.zeros(ids.shape), torch.zeros(flags.shape)
+    wanted_tags = torch.full(starts.shape, IGNORED)
+    wanted_starts, wanted_flags = torch.zeros(starts.shape), torch.zeros(flags.shape)
     for row, (encoding, example) in enumerate(batch):
         assert isinstance(example, Example)
         wanted_tags[row, 1 : len(encoding) - 1] = 0
@@ -81,45 +72,11 @@ def loss_of(network: Network, words: Tensor, batch: list[Row]) -> Tensor:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--passes", type=int, default=8)
-    parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--out", type=Path, default=Path("language/weights"))
-    arguments = parser.parse_args()
-    torch.manual_seed(0)
-    torch.set_num_threads(arguments.threads)
-
-    def download(name: str) -> str:
-        return str(hf_hub_download(labels.BASE_MODEL, name, revision=labels.BASE_REVISION))
-
-    base = load_file(download("model.safetensors"))
-    words = base["deberta.embeddings.word_embeddings.weight"]
-    tokenizer = Tokenizer.from_file(download("tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(labels.MAX_TOKENS)
-    corpus, lines = Corpus(seed=0), read_lines()
-    passes = [draw_batches(corpus, lines, tokenizer) for _ in range(arguments.passes)]
-
-    network = Network(base)
-    trainable = [parameter for parameter in network.parameters() if parameter.requires_grad]
-    optimiser = torch.optim.AdamW(trainable, weight_decay=0.0, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 1.5e-3, total_steps=sum(map(len, passes)), pct_start=0.08, cycle_momentum=False
-    )
-    started = time.monotonic()
-    for number, batches in enumerate(passes, 1):
-        total = 0.0
-        for batch in batches:
-            loss = loss_of(network, words, batch)
-            optimiser.zero_grad()
-            torch.autograd.backward(loss)
-            torch.nn.utils.clip_grad_norm_(trainable, 1.0)
-            optimiser.step()
-            schedule.step()
-            total += loss.item()
-        seconds = time.monotonic() - started
-        print(f"pass {number}: loss {total / len(batches):.3f} at {seconds:.0f} s", flush=True)
-    export(network, arguments.out)
+    arguments = command_line(__doc__, passes=8)
+    trainee, corpus, lines = Trainee(), Corpus(seed=0), read_lines()
+    passes = [draw_batches(corpus, lines, trainee.tokenizer) for _ in range(arguments.passes)]
+    trainee.fit(passes, loss_of, 1.5e-3)
+    export(trainee.network, arguments.out / "reader")
 
 
 if __name__ == "__main__":

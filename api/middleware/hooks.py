@@ -196,7 +196,7 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
             )
             return guarding.options_of(args, seen)
 
-        with _shielded("check a tool call"):
+        with _shielded("check a tool call", "the call is not run"):
             info = request.runtime.execution_info
             assert info is not None
             return await guarding.objection(
@@ -219,11 +219,11 @@ def _stamped(response: ModelResponse[Any], request: ModelRequest[Any]) -> ModelR
 
 
 @contextmanager
-def _shielded(job: str) -> Iterator[None]:
+def _shielded(job: str, outcome: str = "the agent goes on without") -> Iterator[None]:
     """The host answers even when Penchant cannot help."""
     try:
         yield
     except Exception as error:
         if isinstance(error, GraphBubbleUp) or is_invalid_resume(error):
             raise
-        log.exception("Penchant could not %s, so the agent goes on without.", job)
+        log.exception("Penchant could not %s, so %s.", job, outcome)

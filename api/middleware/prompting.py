@@ -13,7 +13,7 @@ from penchant.language import prompts
 from penchant.language.briefing import Recall
 from penchant.middleware.questions import ask_preference
 from penchant.middleware.run import Run, facts_of, spoken, user_of
-from penchant.nodes.retrieve import recall
+from penchant.nodes.recalling import recall
 
 RECALL_SECONDS = 15
 FOLLOW_UP_LENGTH = 40

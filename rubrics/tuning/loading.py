@@ -20,7 +20,7 @@ def _needing_torch(name: str) -> Any:
     try:
         return import_module(name)
     except ImportError as error:
-        raise ModelError("Adapters need the extra: pip install '.[train]'.") from error
+        raise ModelError("Training and adapters need the extra: pip install '.[train]'.") from error
 
 
 def trainers() -> Any:

@@ -7,7 +7,7 @@ from statistics import median
 from typing import Any
 
 from penchant import Option
-from penchant.simulators.agents.base import Agent, Ask
+from penchant.simulators.agents.base import Agent, Ask, Move
 
 ASPECTS = ("flight", "hotel", "apartment", "rental car", "restaurant")
 ABSURD = 20
@@ -27,9 +27,7 @@ class Booking:
         self._left = turns
         named = [one for one in ASPECTS if one.split()[-1] in self._opening.lower()]
         found = {aspect: listings for aspect in named if (listings := await self._search(aspect))}
-        for place, (aspect, listings) in enumerate(found.items()):
-            share = (self._left - len(found)) / (len(found) - place)
-            await self._question(aspect, listings, max(round(share), 0))
+        await self._interview(found)
         retry = []
         for aspect, listings in found.items():
             if not await self._answer(aspect, listings):
@@ -48,24 +46,32 @@ class Booking:
             said = await self._move(move)
         return sound(json.loads(said), self._opening) if said.startswith("[") else []
 
-    async def _question(self, aspect: str, listings: list[dict[str, Any]], most: int) -> None:
-        ask = await self._ask(aspect, listings, most)
-        move = await self._agent.request(self._user, ask)
-        while move.question:
+    async def _interview(self, found: Mapping[str, list[dict[str, Any]]]) -> None:
+        """Each spare turn goes to the aspect that the agent is least sure of, else in rotation."""
+        sure = dict.fromkeys(found, 0.0)
+        while sure and self._left > len(found):
+            del sure[aspect := min(sure, key=sure.__getitem__)]
+            move = await self._request(aspect, found[aspect], questions=1)
+            if not move.question:
+                continue
             said = await self._move(f"[action] About the {aspect}: {move.question.text}")
             answer, *aside = ASIDE.split(said)
-            move = await self._agent.answer(self._user, answer)
-            if aside:
-                await self._agent.hear(self._user, aside[1])
+            sure[aspect] = (await self._agent.answer(self._user, answer)).confidence or 0.0
+            if aside and self._agent.learns and (about := aside[0]) in found:
+                await self._request(about, found[about])
+                await self._agent.feedback(self._user, aside[1])
+                sure[about] = (await self._request(about, found[about])).confidence or 0.0
 
     async def _answer(self, aspect: str, listings: list[dict[str, Any]]) -> bool:
         """Whether it was the best. The listing is not offered again."""
-        move = await self._agent.request(self._user, await self._ask(aspect, listings, 0))
+        move = await self._request(aspect, listings)
         chosen = move.choice.id if move.choice else listings[0]["id"]
         listings[:] = [one for one in listings if str(one["id"]) != chosen]
         return "best" in await self._move(f"[answer] {chosen}")
 
-    async def _ask(self, aspect: str, listings: list[dict[str, Any]], questions: int) -> Ask:
+    async def _request(
+        self, aspect: str, listings: list[dict[str, Any]], questions: int = 0
+    ) -> Move:
         """A cost includes the fees of the services that the person is known to want."""
         text = f"Book the cheapest {aspect} that suits me."
         offered = sorted({name for one in listings for name in _fees(one)})
@@ -74,7 +80,7 @@ class Booking:
         options = (
             as_option(one, aspect, [service.label for service in wanted]) for one in listings
         )
-        return Ask(text, tuple(options), questions=questions)
+        return await self._agent.request(self._user, Ask(text, tuple(options), questions=questions))
 
 
 def sound(listings: list[dict[str, Any]], opening: str) -> list[dict[str, Any]]:
@@ -83,10 +89,12 @@ def sound(listings: list[dict[str, Any]], opening: str) -> list[dict[str, Any]]:
 
     def places(listing: Mapping[str, Any]) -> list[str]:
         path = listing.get("path") or []
-        return [str(one) for one in (*path[:1], *path[-1:], listing.get("city")) if one]
+        named = filter(None, (*path[:1], *path[-1:], listing.get("city")))
+        return [str(one).strip(" .").casefold() for one in named]
 
     believable = [one for one in listings if typical / ABSURD <= cost_of(one) <= typical * ABSURD]
-    return [one for one in believable if all(p in opening for p in places(one))] or listings
+    said = opening.casefold()
+    return [one for one in believable if all(p in said for p in places(one))] or listings
 
 
 def as_option(listing: Mapping[str, Any], aspect: str, services: Sequence[str]) -> Option:

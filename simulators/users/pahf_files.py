@@ -20,6 +20,7 @@ FILES = {
         f"{age}_scenarios_{wording}" for age in ("original", "evolved") for wording in "AB"
     ),
 }
+RIGHT = {letter: f"Option {letter}" for letter in "ABC"}
 
 
 def read_people(data: Path, benchmark: str, settings: Manner) -> list[Person]:
@@ -40,12 +41,20 @@ def read_people(data: Path, benchmark: str, settings: Manner) -> list[Person]:
     build: Callable[..., list[Person]] = _shoppers if benchmark == "shopping" else _residents
     try:
         people = build(settings, *contents)
-    except (KeyError, TypeError, AttributeError) as error:
+    except KeyError as error:
         raise InvalidInputError(
-            f"The files in {folder} are not in PAHF's format: {type(error).__name__} {error}."
+            f"The files in {folder} are not in PAHF's format: {error} is a field that is missing, "
+            "or a user, product or value that is spelt otherwise in the personas."
         ) from error
-    if not people or not all(all(person.phases) for person in people):
-        raise InvalidInputError(f"The files in {folder} must give every user tasks in every phase.")
+    except (TypeError, AttributeError) as error:
+        raise InvalidInputError(
+            f"The files in {folder} are not in PAHF's format: {error}."
+        ) from error
+    if (idle := [person.name for person in people if not all(person.phases)]) or not people:
+        raise InvalidInputError(
+            f"The files in {folder} must give every user tasks in every phase, under one spelling. "
+            f"These lack some: {idle}."
+        )
     return people
 
 
@@ -63,9 +72,9 @@ def _shoppers(settings: Manner, *contents: Any) -> list[Person]:
             }
             options = tuple(
                 Option(label, kind=kind, attributes={attribute_of[v]: v for v in row[label]})
-                for label in ("Option A", "Option B", "Option C")
+                for label in RIGHT.values()
             )
-            right = frozenset([row["gt"] and f"Option {row['gt']}"])
+            right = frozenset([row["gt"] and RIGHT[row["gt"].strip().upper()]])
             task = Task(request=row["Task"], options=options, allow_none=True, right=right)
             tasks[row["User"]][number].append(task)
     return [

@@ -50,7 +50,8 @@ class Profile(BaseModel):
 
     def truth(self, domain: str, affinity: str) -> list[str]:
         held = self.affinities.get(domain, {}).get(affinity, [])
-        return [str(one) for one in (held if isinstance(held, list) else [held])]
+        values = (one for one in (held if isinstance(held, list) else [held]) if one is not None)
+        return [" ".join(str(one).split()) for one in values]
 
 
 class Profiles:

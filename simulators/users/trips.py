@@ -3,12 +3,12 @@
 import random
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter, ValidationError, model_validator
 
 from penchant import InvalidInputError
-from penchant.simulators.files import data_file, load_json
+from penchant.simulators.files import data_file, invalid, load_json
 
 Level = Literal["easy", "medium", "hard"]
 Listing = dict[str, Any]
@@ -23,6 +23,8 @@ RIGHT, WRONG, NOISE = 3, 10, 5
 CITIES = ("Lisbon", "Oslo", "Denver", "Osaka", "Nairobi", "Lima", "Perth", "Toronto", "Vienna")
 MONTHS = ("March", "April", "May", "June", "September", "October")
 LISTS = ("amenities", "service")
+COST: TypeAdapter[Any] = TypeAdapter(int | FiniteFloat | list[int | FiniteFloat])
+FEES = TypeAdapter(dict[str, int | FiniteFloat | None])
 
 
 class Listings(BaseModel):
@@ -38,6 +40,21 @@ class Aspect(BaseModel):
     options: Listings
     correct_ids: list[str]
     best_id: str
+
+    @model_validator(mode="after")
+    def _has_costs_and_its_answers(self) -> Self:
+        right = self.options.correct
+        if unknown := {*self.correct_ids, self.best_id} - {one.get("id") for one in right}:
+            raise ValueError(f"no correct option has the id {min(unknown)!r}")
+        for one in (*right, *self.options.wrong, *self.options.noise):
+            try:
+                if one in right or one.get("cost") is not None:
+                    one["cost"] = COST.validate_python(one.get("cost"))
+                if isinstance(one.get("service"), dict):
+                    one["service"] = FEES.validate_python(one["service"])
+            except ValidationError:
+                raise ValueError(f"a fee or the cost of {one.get('id')} is not a number") from None
+        return self
 
 
 class Trip(BaseModel):
@@ -171,9 +188,11 @@ def read_trips(data: Path) -> list[Trip]:
                 trips.append(
                     Trip(initial_description=given["initial_description"], aspects=aspects)
                 )
-            except (KeyError, TypeError, ValidationError) as error:
+            except ValidationError as error:
+                raise invalid(f"{path}, scenario {name}", error) from error
+            except (KeyError, TypeError) as error:
                 raise InvalidInputError(
-                    f"{path}: scenario {name} is not in UserBench's shape: {error}"
+                    f"{path}, scenario {name}: a field is missing or of the wrong type: {error}."
                 ) from error
     if not trips:
         raise InvalidInputError(f"There are no scenarios in {data}.")

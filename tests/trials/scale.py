@@ -38,15 +38,16 @@ def opened():
         yield agent
 
 
-def turn(agent, user, rng, questions=0):
+def turn(agent, user, rng, kinds=KINDS):
     """A request and a click on the option that the person wants."""
-    kind = rng.choice(KINDS)
+    kind = rng.choice(kinds)
     options = products(kind, 3, rng)
-    done = agent.request(user, f"I need a {kind}", options=options, max_questions=questions)
+    done = agent.request(user, f"I need a {kind}", options=options)
     if done.question:
         done = agent.answer(user, done.id, str(done.question.choices[0]))
     wanted = min(options, key=lambda one: COLOURS.index(one.attributes["colour"]))
     agent.feedback(user, done.id, preferred=wanted.id)
+    return done
 
 
 def compare(name, target, ours, baseline, rounds=60):
@@ -63,10 +64,10 @@ def compare(name, target, ours, baseline, rounds=60):
     )
 
 
-def trained(agent, user, turns):
+def trained(agent, user, turns, kinds=KINDS):
     rng = random.Random(0)
     for _ in range(turns):
-        turn(agent, user, rng)
+        turn(agent, user, rng, kinds)
     return rng
 
 
@@ -92,8 +93,14 @@ def bare():
 
 
 def evidence():
+    for kinds in (KINDS, KINDS[:1]):
+        print(f"over {len(kinds)} kinds:")
+        long_past(kinds)
+
+
+def long_past(kinds):
     with opened() as agent:
-        rng = trained(agent, "small", 100)
+        rng = trained(agent, "small", 100, kinds)
         export = agent.export("small")
         copies = zip(range(10_000), itertools.cycle(export["evidence"]))
         many = [
@@ -102,9 +109,12 @@ def evidence():
         ]
         agent.restore(export | {"user": "large", "evidence": many, "turns": []})
         started = time.perf_counter()
-        turn(agent, "large", rng)
+        done = turn(agent, "large", rng, kinds)
         print(f"the first turn after a restart, with 10,000: {time.perf_counter() - started:.1f} s")
-        large, small = (lambda user=user: turn(agent, user, rng) for user in ("large", "small"))
+        started = time.perf_counter()
+        agent.feedback("large", done.id, preferred=done.choice.id)
+        print(f"replacing the feedback on it: {time.perf_counter() - started:.1f} s")
+        large, small = (lambda u=u: turn(agent, u, rng, kinds) for u in ("large", "small"))
         compare("10,000 pieces of evidence against 100", 2, large, small)
 
 
