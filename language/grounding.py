@@ -174,7 +174,8 @@ async def _hints(
         prior = hints.IN_PLAIN_REPLIES if plain else hints.IN_ANSWERS
         values = [value for value in traits if value.slot[:3] == asked.listed[0].slot[:3]]
     elif blank.source == "words" and not (reading.agrees or reading.wants_none or blank.wanted):
-        prior = hints.IN_FEEDBACK
+        tells = any(claim.lasting for claim in reading.claims)
+        prior = hints.IN_ANSWERS if tells else hints.IN_FEEDBACK
         values = [value for value in traits if value.slot.attribute and not value.slot.quiet]
     else:
         return []

@@ -16,7 +16,7 @@ FEWEST_WORDS = 5
 MOST_VALUES = 24
 IN_ANSWERS, IN_FEEDBACK, IN_PLAIN_REPLIES = 0.9, 0.3, 0.1
 """The chance that words hold a hint. A plain reply sounds like yes, no or "I don't mind"."""
-LIKENESS_WEIGHT, TEMPERATURE = 8.0, 1.4
+LIKENESS_WEIGHT, TEMPERATURE = 12.0, 1.8
 USUAL_LIKENESS = 0.25
 LEAST_CHANCE = 0.1
 RIVAL_ODDS = 5
@@ -33,9 +33,15 @@ async def hinted(
 ) -> list[Claim]:
     """Claims on those of `traits` that `text` points to, unless its `claims` name values."""
     said = set(stems(text))
-    named = (c.stance.bound or said.issuperset(stems(c.value.name)) for c in claims if c.value)
-    if len(stems(text)) < FEWEST_WORDS or len(traits) < 2 or any(named):
+    named = [c for c in claims if c.value and said.issuperset(stems(c.value.name))]
+    settled = any(c.value in traits for c in named) or any(
+        c.value and c.stance.bound for c in claims
+    )
+    if len(stems(text)) < FEWEST_WORDS or len(traits) < 2 or settled:
         return []
+    if any(claim.stance.positive for claim in named):
+        # They may want something that is not on offer.
+        prior = min(prior, IN_FEEDBACK)
     names = {
         value: (value.slot.kind, spoken(value.slot.attribute), trait.words)
         for value, trait in traits.items()

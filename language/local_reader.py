@@ -30,6 +30,8 @@ MEANINGS = {
 CROSS_CHECKED = (Stance.FAVOURITE, Stance.LIKED, Stance.DISLIKED)
 DISPUTED, SURE_OF_TASTE = 0.6, 0.8
 SURE_OF_BARE_NO = 0.98
+AGAINST_TASTE = 0.9
+"""How sure an exception must be, in words that also sound lasting."""
 AGAINST_PRAISE = 0.9
 """How sure a wish for none of the options must be, in words that also sound pleased."""
 
@@ -64,7 +66,8 @@ class LocalReader:
             agrees=_agrees(flags, bare=not claims),
             indifferent=flags["any"] > 0.5,
             wants_none=flags["none"] > (AGAINST_PRAISE if flags["yes"] > 0.5 else 0.5),
-            one_off=flags["once"] > 0.5 > flags["change"],
+            one_off=flags["change"] < 0.5
+            and flags["once"] > (AGAINST_TASTE if flags["taste"] > 0.5 else 0.5),
             change=flags["change"] > 0.5,
             unreadable=flags["foreign"] > 0.5,
         )

@@ -206,7 +206,7 @@ def test_a_statement_costs_one_small_call_however_much_is_known(modelled, server
     (body,) = server.requests["reading"]
     schema = json.dumps(body["response_format"]["json_schema"]["schema"], separators=(",", ":"))
     prompt = " ".join(server.prompt("reading"))
-    assert len(network().tokenizer.encode_batch([prompt])[0]) < 200
+    assert len(network("reader").tokenizer.encode_batch([prompt])[0]) < 200
     assert len(prompt + schema) / 4 < 350
 
     turn = modelled.record("ana", "A drink", options=["tea", "cola"], chosen="tea")

@@ -85,8 +85,9 @@ def test_beside_the_cheapest_a_high_number_need_only_be_high_enough(agent, user)
         Option(f"Flat {cost}", kind="flat", attributes={"cost": cost, "rating": rating})
         for cost, rating in {40: 2, 60: 9, 70: 3, 900: 10}.items()
     ]
-    turn = agent.request(user, "Book the cheapest flat that suits me.", options=flats)
-    assert agent.answer(user, turn.id, "high rating").choice.label == "Flat 60"
+    agent.observe(user, "I love a high rating.")
+    turn = agent.request(user, "Book the cheapest flat.", options=flats, max_questions=0)
+    assert turn.choice.label == "Flat 60"
 
 
 def test_the_cheapest_needs_no_question(agent, user):

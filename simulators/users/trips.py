@@ -1,6 +1,7 @@
 """Travel scenarios in UserBench's shape: a seeded generator, and a reader for its files."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
@@ -62,6 +63,15 @@ class Trip(BaseModel):
     aspects: dict[str, Aspect] = Field(min_length=1)
     level: str = ""
 
+    @model_validator(mode="after")
+    def _has_distinct_ids(self) -> Self:
+        """An answer is a bare id."""
+        sorts = (listings for aspect in self.aspects.values() for _, listings in aspect.options)
+        counts = Counter(one.get("id") for listings in sorts for one in listings)
+        if twice := [name for name, count in counts.items() if count > 1]:
+            raise ValueError(f"two options have the id {twice[0]!r}")
+        return self
+
 
 class Want(NamedTuple):
     aspect: str
@@ -94,9 +104,8 @@ def trip(wants: dict[str, list[Want]], rng: random.Random, level: str, wording: 
     date, aspects = f"{rng.choice(MONTHS)} {rng.randint(10, 28)}", {}
     for name, wanted in wants.items():
         listings = list(_listings(name, wanted, (origin, city), elsewhere, rng))
-        ids = [
-            f"{name[0].upper()}{n}" for n in rng.sample(range(1, len(listings) + 1), len(listings))
-        ]
+        letter = name.rpartition("_")[2][0].upper()
+        ids = [f"{letter}{n}" for n in rng.sample(range(1, len(listings) + 1), len(listings))]
         listings = [{"id": one, **listing} for one, listing in zip(ids, listings, strict=True)]
         right, wrong, noise = listings[:RIGHT], listings[RIGHT:-NOISE], listings[-NOISE:]
         aspects[name] = Aspect(
