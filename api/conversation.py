@@ -18,6 +18,10 @@ from penchant.runner import Runner
 from penchant.stores.people import Person
 
 BARE_WORDS = 3
+SAME_SORT = 0.55
+"""How like a listed value a new one must be: "purple" answers on colour, and "nachos" do not."""
+HINT_IN_CHAT = 0.15
+"""A message may be about anything, so it takes a clear hint to count as the answer."""
 
 Intent = Literal["answer", "feedback", "statement", "request"]
 
@@ -92,9 +96,15 @@ async def _intent(
 async def answers(text: str, last: TurnRecord, reader: Reader, embedder: Embedder) -> bool:
     """Whether the text answers the open question of `last`."""
     asked = last.asked[-1]
-    meaning = await understand(answer_event(last, text, 0), asked, reader, embedder)
+    meaning = await understand(
+        answer_event(last, text, 0), asked, reader, embedder, hint_chance=HINT_IN_CHAT
+    )
     known = {*asked.listed, *last.occasion.traits}
-    values = {c.value for c in meaning.claims if c.value and (c.value in known or c.lasting)}
+    values = {c.value for c in meaning.claims if c.value and c.value in known}
+    if new := {c.value for c in meaning.claims if c.value and c.lasting} - values:
+        vectors = await embedder.embed(one.name for one in (*new, *asked.listed))
+        listed = [vectors[one.name] for one in asked.listed]
+        values |= {v for v in new if max(vectors[v.name] @ one for one in listed) > SAME_SORT}
     decided = meaning.wanted or meaning.wanted_none or meaning.accepted is not None
     if not (values or decided or meaning.indifferent):
         return False
@@ -110,7 +120,7 @@ async def as_feedback(
     event = _reaction(words, last)
     if not last.occasion.options and comments_on(words.quote, last):
         return event
-    meaning = await understand(event, None, reader, embedder, deep=False)
+    meaning = await understand(event, None, reader, embedder, hint_chance=0)
     reading = await reader.read(words.quote)
     if reading.request and reading.agrees is not False:
         return None

@@ -15,6 +15,8 @@ WORLDS = 1024
 SHORTLIST = 100
 RULED_OUT = 1000.0
 """One disliked value outweighs any number of favourites."""
+ASKED_FOR = 200.0
+"""So does being asked for by name."""
 SAMPLING_ERROR = 0.03
 ENOUGH = 0.15, 0.4
 """Where an unstated floor may lie, on the scale of `_positions`, which ends at a half."""
@@ -44,6 +46,7 @@ def ranked(outlook: Outlook, options: Sequence[Option]) -> list[Option]:
 
     def worth(index: int) -> float:
         total = 3 * math.log(1.001 - _out_of_bounds(outlook, options[index]))
+        total += ASKED_FOR * (options[index].identity == outlook.asked_for)
         for slot, name in options[index].traits:
             top, disliked = chances[slot].get(name, (0.0, 0.0))
             total += top + 3 * math.log(1.001 - disliked)
@@ -85,6 +88,7 @@ def forecast(outlook: Outlook, options: Sequence[Option], *, allow_none: bool) -
             near = positions[end][index]
             worth[index] += (states[end] > 0) * (near >= enough[end] if end in enough else near)
         worth[index] -= RULED_OUT * (bounds_hold < _out_of_bounds(outlook, option))
+        worth[index] += ASKED_FOR * (option.identity == outlook.asked_for)
         if option.identity in plain:
             # Unless they don't care, people rank even the things that are not their favourite.
             cares = states[Value(option.identity.slot, NO_FAVOURITE)] == 0

@@ -38,8 +38,8 @@ class Scope:
     families: frozenset[str]
     labels: dict[Value, str] = field(default_factory=dict)
     entries: list[Entry] = field(default_factory=list)
-    support: dict[tuple[Value, bool], list[Evidence]] = field(default_factory=dict)
-    """The evidence for each value (True), and against it (False)."""
+    support: dict[tuple[Value, bool], dict[str, str]] = field(default_factory=dict)
+    """The evidence for each value (True), and against it (False): quotes by id."""
 
 
 class Track(NamedTuple):
@@ -218,7 +218,7 @@ class Memory:
         home.append(entry := Entry(tick, evidence, weighed.step))
         scope.entries.append(entry)
         for side in lesson.sides:
-            scope.support.setdefault(side, []).append(evidence)
+            scope.support.setdefault(side, {})[evidence.id] = evidence.quote
 
     def _weigh(
         self, evidence: Evidence, lesson: Lesson, scope: Scope, home: list[Entry]

@@ -49,6 +49,12 @@ class Outlook:
         return max(self.circles, key=lambda circle: circle.weight).entries
 
     @cached_property
+    def asked_for(self) -> Value | None:
+        """The product last named in this turn. A plain label is a value like any other."""
+        named = (wish.best.identity for wish in reversed(self.wishes) if wish.best)
+        return next((one for one in named if one.slot.quiet), None)
+
+    @cached_property
     def bounds(self) -> list[Claim]:
         """The latest at each end of each number."""
         latest = {(c.value.slot, c.stance): c for c, _ in self.said if c.value and c.stance.bound}

@@ -3,12 +3,11 @@
 import hashlib
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
-from operator import attrgetter
 
-from penchant.beliefs.evidence import Claim, Evidence, Occasion, Stance
+from penchant.beliefs.evidence import Claim, Occasion, Stance
 from penchant.beliefs.memory import Memory
 from penchant.beliefs.options import spoken
 from penchant.beliefs.outlook import look
@@ -127,9 +126,9 @@ def preference_id(claim: Claim) -> str:
 
 
 def _preference(
-    claim: Claim, confidence: float, evidence: Iterable[Evidence], scope: str | None
+    claim: Claim, confidence: float, quotes: Mapping[str, str], scope: str | None
 ) -> Preference:
-    stance, quotes = claim.stance, {one.id: one.quote for one in evidence}
+    stance = claim.stance
     return Preference(
         id=preference_id(claim),
         text=describe(stance, claim.subject, claim.attribute),
@@ -174,7 +173,8 @@ def _as_listed(agreeing: list[Said]) -> Preference:
         0 if said.evidence.source == "setting" else 1 - min(said.claim.sure, SURE_OF_WORDS)
         for said in agreeing
     )
-    found = _preference(claim, 1 - doubt, (said.evidence for said in agreeing), claim.when)
+    quotes = {evidence.id: evidence.quote for _, evidence in agreeing}
+    found = _preference(claim, 1 - doubt, quotes, claim.when)
     noted = latest.source == "note" and not claim.stance.firm
     return replace(found, text=f"noted: {claim.subject}") if noted else found
 
@@ -209,9 +209,11 @@ def _inferred(
         confidence = top if liked else disliked
         if confidence < LISTED_ABOVE or value.name == NO_FAVOURITE:
             continue
-        backing = (scope.support.get((value, liked), ()) for scope in circle.scopes)
-        evidence = sorted(chain.from_iterable(backing), key=attrgetter("at"))
-        seen = (one.occasion for one in reversed(evidence))
+        quotes, *others = (scope.support.get((value, liked), {}) for scope in circle.scopes)
+        if others:
+            pairs = chain(quotes.items(), *(one.items() for one in others))
+            quotes = dict(sorted(pairs, key=lambda pair: memory.evidence[pair[0]].at))
+        seen = (memory.evidence[one].occasion for one in reversed(quotes))
         trait = next((one.traits[value] for one in seen if one and value in one.traits), None)
         claim = Claim(
             subject=trait.words if trait else value.name,
@@ -221,4 +223,4 @@ def _inferred(
             kind=value.slot.kind or None,
         )
         general = whole_kind or not (liked or occasion.described)
-        yield _preference(claim, confidence, evidence, None if general else occasion.wording)
+        yield _preference(claim, confidence, quotes, None if general else occasion.wording)

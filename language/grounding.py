@@ -80,12 +80,12 @@ async def ground(
     embedder: Embedder,
     known: Container[Value] = (),
     *,
-    deep: bool = True,
+    hint_chance: float = 1.0,
 ) -> Evidence:
     """Fill in `blank`, an answer to `asked` or else feedback, with what the words say.
 
-    `known` are the values that the person has spoken of before. Unless `deep`, no hint is
-    looked for.
+    `known` are the values that the person has spoken of before. `hint_chance` is the most
+    that the chance of a hint can be, before the words are read.
     """
     occasion = blank.occasion
     assert occasion is not None
@@ -111,7 +111,9 @@ async def ground(
         return replace(
             evidence, claims=lasting, accepted=agrees, confirms=asked.confirms, listed=()
         )
-    hinted = await _hints(blank, reading, claims, traits, asked, reader, embedder) if deep else []
+    open_to, prior = _open_to_hints(blank, reading, traits, asked)
+    prior = min(prior, hint_chance)
+    hinted = await hints.hinted(reading.text, claims, open_to, prior, reader, embedder)
     if hinted:
         # The reader's guesses at what else the words mean are worse than these.
         firm = [claim for claim in claims if claim.stance.firm]
@@ -159,28 +161,20 @@ async def ground(
     )
 
 
-async def _hints(
-    blank: Evidence,
-    reading: Reading,
-    claims: Sequence[Claim],
-    traits: Mapping[Value, Trait],
-    asked: Asked | None,
-    reader: Reader,
-    embedder: Embedder,
-) -> list[Claim]:
-    """An answer may hint at a value of the attribute in question, and feedback at any."""
-    if asked and asked.question.attribute:
+def _open_to_hints(
+    blank: Evidence, reading: Reading, traits: Mapping[Value, Trait], asked: Asked | None
+) -> tuple[dict[Value, Trait], float]:
+    """An answer may hint at a value of the matter in question, and feedback at any attribute's."""
+    if asked:
         plain = reading.indifferent or reading.wants_none or reading.agrees is not None
         prior = hints.IN_PLAIN_REPLIES if plain else hints.IN_ANSWERS
         values = [value for value in traits if value.slot[:3] == asked.listed[0].slot[:3]]
-    elif blank.source == "words" and not (reading.agrees or reading.wants_none or blank.wanted):
-        tells = any(claim.lasting for claim in reading.claims)
-        prior = hints.IN_ANSWERS if tells else hints.IN_FEEDBACK
-        values = [value for value in traits if value.slot.attribute and not value.slot.quiet]
     else:
-        return []
-    open_to = {value: traits[value] for value in values if not reading.unreadable}
-    return await hints.hinted(reading.text, claims, open_to, prior, reader, embedder)
+        plain = any((reading.agrees, reading.wants_none, blank.wanted, blank.source != "words"))
+        tells = any(claim.lasting for claim in reading.claims)
+        prior = 0.0 if plain else hints.IN_ANSWERS if tells else hints.IN_FEEDBACK
+        values = [value for value in traits if value.slot.attribute]
+    return {v: traits[v] for v in values if not v.slot.quiet}, prior * (not reading.unreadable)
 
 
 async def _linked(

@@ -37,13 +37,13 @@ async def hinted(
     settled = any(c.value in traits for c in named) or any(
         c.value and c.stance.bound for c in claims
     )
-    if len(stems(text)) < FEWEST_WORDS or len(traits) < 2 or settled:
+    if len(stems(text)) < FEWEST_WORDS or len(traits) < 2 or settled or not prior:
         return []
     if any(claim.stance.positive for claim in named):
         # They may want something that is not on offer.
         prior = min(prior, IN_FEEDBACK)
     names = {
-        value: (value.slot.kind, spoken(value.slot.attribute), trait.words)
+        value: (value.slot.kind, spoken(value.slot.attribute or "choice"), trait.words)
         for value, trait in traits.items()
     }
     phrases = {value: "{} {}: {}".format(*parts) for value, parts in names.items()}

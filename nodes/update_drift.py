@@ -142,12 +142,12 @@ async def understand(
     embedder: Embedder,
     known: Container[Value] = (),
     *,
-    deep: bool = True,
+    hint_chance: float = 1.0,
 ) -> Evidence:
     """Read words that were said within a turn."""
     assert event.occasion is not None and event.text is not None
     reading = await read_in_view(event.text, event.occasion, asked, reader)
-    return await ground(event, reading, asked, reader, embedder, known, deep=deep)
+    return await ground(event, reading, asked, reader, embedder, known, hint_chance=hint_chance)
 
 
 async def store(user: str, person: Person, evidence: Evidence, services: Services) -> Learned:

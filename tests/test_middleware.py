@@ -180,7 +180,7 @@ def test_the_models_own_question_is_answered_from_memory(host, agent, user):
 
 @pytest.mark.parametrize(("text", "answers"), [("The beach, please", 1), ("Find me a taxi", 0)])
 def test_a_plain_message_to_a_paused_thread(host, agent, user, text, answers):
-    agent.set_preference(user, "hostel", stance="hard_limit")
+    agent.set_preference(user, "hostel", stance="hard_limit", attribute="style")
     app = host(SEARCH, "Right.")
     question(app.send("Find me a hotel"))
     assert app.send(text)["messages"][-1].text == "Right."

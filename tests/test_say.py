@@ -1,6 +1,7 @@
 """Chat messages find their own way."""
 
 from penchant import Option
+from penchant.apps.catalogue import BUILT_IN, read_catalogue
 
 DRINKS = ["espresso", "mint tea", "cola"]
 
@@ -71,3 +72,15 @@ def test_a_pointer_counts_among_what_was_shown(agent, user):
     agent.say(user, shown[0])
     assert "espresso" not in shown
     assert agent.say(user, "No, sorry, I meant the second one").learned.new[0].value == shown[1]
+
+
+def test_a_product_that_is_asked_for_by_name_needs_no_question(agent, user):
+    turn = agent.request(user, "Get me a cola", options=read_catalogue(BUILT_IN))
+    assert (turn.status, turn.choice.label) == ("done", "cola")
+
+
+def test_only_what_bears_on_the_open_question_answers_it(agent, user):
+    bags = [Option(one, kind="bag", attributes={"colour": one}) for one in ("red", "olive")]
+    assert agent.say(user, "I need a bag", options=bags).question
+    assert agent.say(user, "I can't get enough of pistachio ice cream.").intent == "statement"
+    assert agent.say(user, "I love purple.").intent == "answer"

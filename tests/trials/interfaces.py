@@ -18,9 +18,12 @@ from penchant.testing import ScriptedModel
 from trials.scale import products
 
 ROUNDS = 5
-PROSE = " ".join(
-    line.rpartition(" | ")[2] for line in (ROOT / "training/hints/gift.txt").read_text().split("\n")
-)
+SENTENCES = [
+    line.partition(" | ")[2]
+    for file in sorted(ROOT.glob("training/hints/*.txt"))
+    for line in file.read_text(encoding="utf-8").splitlines()
+    if " | " in line
+]
 CATALOGUE = [
     {"label": one.label, "kind": one.kind, "attributes": one.attributes}
     for one in products("bag", 5000, random.Random(1))
@@ -30,8 +33,7 @@ texts = random.Random(2)
 
 def words(length):
     """New each time, so that no cache has them."""
-    start = texts.randrange(len(PROSE) - length)
-    return PROSE[start : start + length]
+    return " ".join(texts.sample(SENTENCES, 150))[:length]
 
 
 def calls(large):

@@ -44,7 +44,8 @@ def turn(agent, user, rng, kinds=KINDS):
     options = products(kind, 3, rng)
     done = agent.request(user, f"I need a {kind}", options=options)
     if done.question:
-        done = agent.answer(user, done.id, str(done.question.choices[0]))
+        liked = [one for one in COLOURS if one in done.question.choices]
+        done = agent.answer(user, done.id, liked[0] if liked else "I don't mind.")
     wanted = min(options, key=lambda one: COLOURS.index(one.attributes["colour"]))
     agent.feedback(user, done.id, preferred=wanted.id)
     return done
@@ -147,6 +148,8 @@ def memory(turns=100_000):
     with opened() as agent:
         rng = random.Random(0)
         agent.observe("ana", "I love jazz, and I'm allergic to peanuts.")
+        asked = agent.request("ana", "I need a bag", options=products("bag", 9, rng))
+        agent.answer("ana", asked.id, "Everything else that I own looks like a fire engine.")
         for number in range(turns + 1):
             turn(agent, f"person-{number // 50}", rng)
             if number % (turns // 10) == 0:
