@@ -100,16 +100,14 @@ def _heard(outlook: Outlook, ahead: Forecast) -> set[Value]:
     heard: set[Value] = set()
     since = max((wish.at for wish in outlook.wishes), default=0.0) - ANSWERS_LAST
     for _, evidence, _ in outlook.entries[: -4 * RECENT : -1]:
-        if evidence.at < since:
-            break
         spoken_of = {claim.value for claim in evidence.claims if claim.value}
+        if evidence.accepted is False or evidence.change or evidence.at < since:
+            break
         # To name one member of a list is to say nothing of the others.
         heard |= {v for v in evidence.listed if evidence.indifferent or v.slot.sort != "member"}
-        slots = set() if evidence.listed else {value.slot for value in spoken_of}
-        if evidence.source == "answer" or not evidence.best:
+        if not evidence.accepted:
+            slots = set() if evidence.listed else {value.slot for value in spoken_of}
             heard |= spoken_of | {value for value in ahead.states if value.slot in slots}
-        if evidence.accepted is False or evidence.change:
-            break
     return heard
 
 

@@ -29,24 +29,36 @@ class Output(NamedTuple):
     verdicts: Chances
 
 
+@cache
+def _base() -> tuple[Tokenizer, Any]:
+    """The tokenizer and the base model's weights, which the networks share."""
+
+    def download(file: str) -> Path:
+        return model_file(labels.BASE_MODEL, labels.BASE_REVISION, file)
+
+    tokenizer = Tokenizer.from_file(str(download("tokenizer.json")))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(labels.MAX_TOKENS)
+    # A person's "[SEP]" is text like any other.
+    tokenizer.encode_special_tokens = True
+    return tokenizer, safe_open(download("model.safetensors"), "numpy")
+
+
 class Network:
     def __init__(self, name: str) -> None:
-        def download(file: str) -> Path:
-            return model_file(labels.BASE_MODEL, labels.BASE_REVISION, file)
-
-        self.tokenizer = Tokenizer.from_file(str(download("tokenizer.json")))
-        self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(labels.MAX_TOKENS)
-        # A person's "[SEP]" is text like any other.
-        self.tokenizer.encode_special_tokens = True
-        base: Any = safe_open(download("model.safetensors"), "numpy")
+        self.tokenizer, base = _base()
         # Two thirds of the model is this table; reading rows on demand keeps it out of memory.
         self._words = base.get_slice("deberta.embeddings.word_embeddings.weight")
         updates = load_file(WEIGHTS / f"{name}.safetensors")
+        layers = sorted({key.rpartition(".")[0] for key in updates})
+        factors = [(updates[f"{one}.down"], updates[f"{one}.up"]) for one in layers]
+        # One block goes back to the system once the session has copied it. Many small ones do not.
+        sizes = [len(down) * up.shape[1] for down, up in factors]
+        block = np.split(np.empty(sum(sizes), np.float32), np.cumsum(sizes)[:-1])
         weights = {}
-        for layer in {key.rpartition(".")[0] for key in updates}:
-            update = updates[f"{layer}.down"].astype(np.float32) @ updates[f"{layer}.up"]
-            weights[layer] = np.ascontiguousarray(base.get_tensor(f"{layer}.weight").T + update)
+        for layer, (down, up), room in zip(layers, factors, block, strict=True):
+            update, own = down.astype(np.float32) @ up, base.get_tensor(f"{layer}.weight").T
+            weights[layer] = np.add(own, update, out=room.reshape(update.shape))
         self._session = open_session(WEIGHTS / f"{name}.onnx", weights)
 
     def run(self, inputs: Sequence[tuple[str, str | None]]) -> list[Output]:
