@@ -111,16 +111,22 @@ async def ground(
         return replace(
             evidence, claims=lasting, accepted=agrees, confirms=asked.confirms, listed=()
         )
-    open_to, prior = _open_to_hints(blank, reading, traits, asked)
-    prior = min(prior, hint_chance)
-    hinted = await hints.hinted(reading.text, claims, open_to, prior, reader, embedder)
-    if hinted:
-        # The reader's guesses at what else the words mean are worse than these.
-        firm = [claim for claim in claims if claim.stance.firm]
+    prior = min(hints.chance(blank, reading, claims, traits), hint_chance)
+    if hinted := await hints.hinted(
+        reading.text, hints.open_to(traits, asked), prior, reader, embedder
+    ):
+        # The reader's guesses at what else a hint means are worse than these.
+        kept = [
+            claim
+            for claim in claims
+            if claim.stance.firm
+            or claim.stance is Stance.LIFTED
+            or (claim.lasting and not claim.value and not asked)
+        ]
         objects = reading.agrees is False and not asked
         return replace(
             evidence,
-            claims=(*hinted, *firm),
+            claims=(*hinted, *kept),
             listed=(),
             accepted=False if objects and blank.accepted is None else blank.accepted,
         )
@@ -159,22 +165,6 @@ async def ground(
         wanted=wanted.id if wanted and wanted is not offered else None,
         wanted_none=reading.wants_none and not wanted and occasion.allow_none,
     )
-
-
-def _open_to_hints(
-    blank: Evidence, reading: Reading, traits: Mapping[Value, Trait], asked: Asked | None
-) -> tuple[dict[Value, Trait], float]:
-    """An answer may hint at a value of the matter in question, and feedback at any attribute's."""
-    if asked:
-        plain = reading.indifferent or reading.wants_none or reading.agrees is not None
-        prior = hints.IN_PLAIN_REPLIES if plain else hints.IN_ANSWERS
-        values = [value for value in traits if value.slot[:3] == asked.listed[0].slot[:3]]
-    else:
-        plain = any((reading.agrees, reading.wants_none, blank.wanted, blank.source != "words"))
-        tells = any(claim.lasting for claim in reading.claims)
-        prior = 0.0 if plain else hints.IN_ANSWERS if tells else hints.IN_FEEDBACK
-        values = [value for value in traits if value.slot.attribute]
-    return {v: traits[v] for v in values if not v.slot.quiet}, prior * (not reading.unreadable)
 
 
 async def _linked(

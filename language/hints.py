@@ -5,17 +5,19 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from penchant.beliefs.evidence import Claim, Stance
+from penchant.beliefs.evidence import Claim, Evidence, Stance
 from penchant.beliefs.options import Slot, Trait, Value, spoken
+from penchant.beliefs.turns import Asked
 from penchant.beliefs.words import stems
 from penchant.language.embedder import Embedder
 from penchant.language.labels import hint_hypothesis
-from penchant.language.reader import Reader
+from penchant.language.pointers import position
+from penchant.language.reader import Reader, Reading
 
 FEWEST_WORDS = 5
 MOST_VALUES = 24
-IN_ANSWERS, IN_FEEDBACK, IN_PLAIN_REPLIES = 0.9, 0.3, 0.1
-"""The chance that words hold a hint. A plain reply sounds like yes, no or "I don't mind"."""
+LIKELY, POSSIBLE, UNLIKELY = 0.9, 0.3, 0.1
+"""The chances that words hold a hint, before they are weighed."""
 LIKENESS_WEIGHT, TEMPERATURE = 12.0, 1.8
 USUAL_LIKENESS = 0.25
 LEAST_CHANCE = 0.1
@@ -23,25 +25,45 @@ RIVAL_ODDS = 5
 """About the odds against a value being the favourite, before anything is said."""
 
 
+def open_to(traits: Mapping[Value, Trait], asked: Asked | None) -> dict[Value, Trait]:
+    """An answer may hint at a value of the matter in question, and feedback at any attribute's."""
+    return {
+        value: trait
+        for value, trait in traits.items()
+        if not value.slot.quiet
+        and (value.slot[:3] == asked.listed[0].slot[:3] if asked else value.slot.attribute)
+    }
+
+
+def chance(
+    words: Evidence, reading: Reading, claims: Sequence[Claim], traits: Mapping[Value, Trait]
+) -> float:
+    """The chance that `words` hold a hint. `claims` are those of the reading, tied to `traits`."""
+    said = set(stems(reading.text))
+    named = (traits[c.value].words for c in claims if c.value and c.value in traits)
+    if (
+        reading.unreadable
+        or any(said.issuperset(stems(name)) for name in named)
+        or any(c.value and c.stance.bound for c in claims)
+        or any(position(c.subject, len(traits)) is not None for c in reading.claims)
+    ):
+        return 0.0
+    if words.source == "answer":
+        if reading.indifferent or reading.wants_none or reading.agrees is not None:
+            return UNLIKELY
+        not_on_offer = any(c.value and c.value not in traits and c.stance.positive for c in claims)
+        return POSSIBLE if not_on_offer else LIKELY
+    if words.source != "words" or words.wanted or reading.agrees or reading.wants_none:
+        return 0.0
+    return POSSIBLE
+
+
 async def hinted(
-    text: str,
-    claims: Sequence[Claim],
-    traits: Mapping[Value, Trait],
-    prior: float,
-    reader: Reader,
-    embedder: Embedder,
+    text: str, traits: Mapping[Value, Trait], prior: float, reader: Reader, embedder: Embedder
 ) -> list[Claim]:
-    """Claims on those of `traits` that `text` points to, unless its `claims` name values."""
-    said = set(stems(text))
-    named = [c for c in claims if c.value and said.issuperset(stems(c.value.name))]
-    settled = any(c.value in traits for c in named) or any(
-        c.value and c.stance.bound for c in claims
-    )
-    if len(stems(text)) < FEWEST_WORDS or len(traits) < 2 or settled or not prior:
+    """Claims on those of `traits` that `text` points to. `prior` is the chance that it does."""
+    if len(stems(text)) < FEWEST_WORDS or len(traits) < 2 or not prior:
         return []
-    if any(claim.stance.positive for claim in named):
-        # They may want something that is not on offer.
-        prior = min(prior, IN_FEEDBACK)
     names = {
         value: (value.slot.kind, spoken(value.slot.attribute or "choice"), trait.words)
         for value, trait in traits.items()
@@ -55,10 +77,12 @@ async def hinted(
     alike = np.array([likeness[value] for value in values]) - USUAL_LIKENESS
     odds = np.exp((scores + LIKENESS_WEIGHT * alike) / TEMPERATURE) * prior / len(values)
     chances = dict(zip(values, (odds / (odds.sum() + 1 - prior)).tolist(), strict=True))
-    likely = {value: chance for value, chance in chances.items() if chance > LEAST_CHANCE}
+    likely = {value: share for value, share in chances.items() if share > LEAST_CHANCE}
+    if sum(likely.values()) < 0.5:
+        return []
     otherwise: dict[Slot, float] = defaultdict(lambda: 1.01)
-    for value, chance in likely.items():
-        otherwise[value.slot] -= chance
+    for value, share in likely.items():
+        otherwise[value.slot] -= share
     return [
         Claim(
             subject=traits[value].words,
@@ -66,9 +90,8 @@ async def hinted(
             quote=text,
             value=value,
             # As sure as makes the value that likely a favourite.
-            sure=round(1 - (1 + RIVAL_ODDS * chance / otherwise[value.slot]) ** -0.5, 3),
+            sure=round(1 - (1 + RIVAL_ODDS * share / otherwise[value.slot]) ** -0.5, 3),
             lasting=False,
         )
-        for value, chance in likely.items()
-        if sum(likely.values()) > 0.5
+        for value, share in likely.items()
     ]

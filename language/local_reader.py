@@ -100,7 +100,7 @@ class LocalReader:
 
 
 def _agrees(flags: dict[str, float], *, bare: bool) -> bool | None:
-    """Praise is often put in the negative ("couldn't be better"), so a longer no must be certain."""
+    """Praise is often put in the negative ("couldn't be better"), so a bare no must be certain."""
     if flags["yes"] > max(flags["no"], 0.4):
         return True
     return False if flags["no"] > (SURE_OF_BARE_NO if bare else 0.4) else None

@@ -56,6 +56,12 @@ def test_feedback_may_only_hint_and_small_talk_does_not(agent, user):
         assert liked(agent, user, rooms) == taught
 
 
+def test_a_pick_outweighs_the_hint_beside_it(agent, user):
+    turn = agent.request(user, "Find me a hotel", options=among("hotel", "has", "parking", "sauna"))
+    turn = agent.answer(user, turn.id, "The sauna, please, even though I'll be arriving by car.")
+    assert turn.choice.label == "sauna"
+
+
 def test_what_was_answered_is_not_asked_again_in_later_turns(agent, user):
     extras = ["parking", "sauna", "library", "gym", "garden", "bar"]
     views = ["sea", "park", "street"]
