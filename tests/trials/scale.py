@@ -38,11 +38,11 @@ def opened():
         yield agent
 
 
-def turn(agent, user, rng, kinds=KINDS):
+def turn(agent, user, rng, kinds=KINDS, questions=1):
     """A request and a click on the option that the person wants."""
     kind = rng.choice(kinds)
     options = products(kind, 3, rng)
-    done = agent.request(user, f"I need a {kind}", options=options)
+    done = agent.request(user, f"I need a {kind}", options=options, max_questions=questions)
     if done.question:
         liked = [one for one in COLOURS if one in done.question.choices]
         done = agent.answer(user, done.id, liked[0] if liked else "I don't mind.")
@@ -151,7 +151,7 @@ def memory(turns=100_000):
         asked = agent.request("ana", "I need a bag", options=products("bag", 9, rng))
         agent.answer("ana", asked.id, "Everything else that I own looks like a fire engine.")
         for number in range(turns + 1):
-            turn(agent, f"person-{number // 50}", rng)
+            turn(agent, f"person-{number // 50}", rng, questions=number % 50 == 0)
             if number % (turns // 10) == 0:
                 print(
                     f"after {number:,} turns: {psutil.Process().memory_info().rss / 1e6:.0f} MB",
