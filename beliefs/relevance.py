@@ -58,7 +58,7 @@ class Shelf:
         texts = [words for claim, _ in latest for words in _sides(claim)]
         texts += [scope.occasion.wording for scope in self._scopes]
         rows = {text: row for row, text in enumerate(dict.fromkeys([*MANNER, *texts]))}
-        self._matrix = np.array([*map(vectors.__getitem__, rows)])
+        self._matrix = np.concatenate([*map(vectors.__getitem__, rows)]).reshape(len(rows), -1)
         places = np.array([rows[text] for text in texts], int)
         self._sides, self._wordings = np.split(places, [3 * len(latest)])
         manner = (self._matrix @ self._matrix[: len(MANNER)].T).max(axis=1)[self._sides[1::3]]

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from cachetools import LRUCache
 
 from penchant.beliefs.errors import ReplyError
@@ -120,7 +121,8 @@ class ModelReader:
         if len(self.subjects) <= SUBJECTS_SHOWN:
             return list(self.subjects)
         vector = (await self.embedder.embed([text]))[text]
-        return sorted(self.subjects, key=lambda s: -(self.subjects[s] @ vector))[:SUBJECTS_SHOWN]
+        names, alike = list(self.subjects), np.array([*self.subjects.values()]) @ vector
+        return [names[at] for at in np.argsort(-alike, kind="stable")[:SUBJECTS_SHOWN]]
 
 
 def _claim(taste: dict[str, Any], text: str) -> Claim | None:

@@ -77,7 +77,9 @@ async def shelve(person: Person, services: Services) -> Shelved:
     shelved = Shelved(version=person.version, made=now)
     # A person of whom nothing is known costs no embedding.
     if memory.statements or memory.scopes:
-        shelved.shelf = Shelf(memory, await services.people.vectors(person, MANNER), now)
+        # A plain dict, as it is read hundreds of times.
+        vectors = person.vectors | await services.embedder.embed(MANNER)
+        shelved.shelf = Shelf(memory, vectors, now)
         shelved.lines = lines_of(shelved.shelf.tastes, memory, earlier.lines if earlier else {})
     person.shelved = shelved
     return shelved

@@ -110,9 +110,8 @@ class People:
 
     async def vectors(self, person: Person, texts: Iterable[str]) -> Vectors:
         """The person's vectors together with those of `texts`, which are not kept."""
-        return ChainMap(
-            await self._embedder.embed(set(texts) - person.vectors.keys()), person.vectors
-        )
+        fresh = await self._embedder.embed(set(texts) - person.vectors.keys())
+        return ChainMap(person.vectors, fresh) if fresh else person.vectors
 
     def uncache(self, user: str) -> None:
         with self._mutex:
