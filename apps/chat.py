@@ -28,14 +28,20 @@ def converse(agent: Penchant, user: str, options: Sequence[Option]) -> None:
             return
         command, _, argument = text.partition(" ")
         if command == "/show":
-            table = preferences_table(agent.preferences(user))
-            console.print(table) if table.row_count else speak("penchant", "I know nothing yet.")
+            _show(agent, user)
         elif command == "/forget":
             speak("penchant", _forget(agent, user, argument.strip()))
         elif text.startswith("/"):
             speak("penchant", COMMANDS)
         elif text:
             speak("penchant", _reply(agent, user, text, conversation, options))
+
+
+def _show(agent: Penchant, user: str) -> None:
+    if known := agent.preferences(user):
+        console.print(preferences_table(known))
+    else:
+        speak("penchant", "I know nothing yet.")
 
 
 def _forget(agent: Penchant, user: str, preference_id: str) -> str:

@@ -1,7 +1,7 @@
 """Which option the person would pick, by sampling people who fit the beliefs."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -68,18 +68,7 @@ def forecast(outlook: Outlook, options: Sequence[Option], *, allow_none: bool) -
     states = dict(zip(values, _sample(outlook, values, generator), strict=True))
 
     bounds_hold = generator.random(WORLDS)
-    # Whoever asks for the cheapest wants no more than enough of anything else.
-    ordered = {
-        c.value.slot
-        for wish in outlook.wishes[:1]
-        for c in wish.claims
-        if c.value in positions and c.value
-    }
-    enough = {
-        end: generator.uniform(*ENOUGH, WORLDS)
-        for end in sorted(positions)
-        if ordered and end.slot not in ordered
-    }
+    enough = {end: generator.uniform(*ENOUGH, WORLDS) for end in _floors(outlook, positions)}
     worth = np.zeros((len(options) + allow_none, WORLDS))
     for index, option in enumerate(options):
         for value in option.traits.keys() & states.keys():
@@ -133,6 +122,13 @@ def _positions(options: Sequence[Option]) -> dict[Value, list[float]]:
             scale = 0.5 / (high - low) if high > low else 0.0
             positions[end] = [0.0 if n is None else abs(n - far) * scale for n in numbers]
     return positions
+
+
+def _floors(outlook: Outlook, in_view: Collection[Value]) -> list[Value]:
+    """Whoever asks for the cheapest wants no more than enough at the ends of other numbers."""
+    asked = (claim.value for wish in outlook.wishes[:1] for claim in wish.claims if claim.value)
+    ordered = {value.slot for value in asked if value in in_view}
+    return sorted(end for end in in_view if end.slot not in ordered) if ordered else []
 
 
 def _out_of_bounds(outlook: Outlook, option: Option) -> float:

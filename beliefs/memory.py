@@ -59,9 +59,7 @@ class Track(NamedTuple):
         for back in range(len(self.tastes)):
             count = len(self.steps) - back
             if steps[:count] == (shared := self.steps[:count]):
-                return (
-                    Track(shared, self.fits[:count], self.tastes[: -back or None]) if back else self
-                )
+                return Track(shared, self.fits[:count], self.tastes[:-back]) if back else self
         return UNTRODDEN
 
 
@@ -140,11 +138,12 @@ class Memory:
         if not steps:
             return UNTRODDEN
         runs = self._tracks[id(steps[0].lesson)]
-        shared = sorted(
+        # Of two as long, a whole run is taken, so that it is replaced and not kept twice.
+        start = max(
             (run.as_far_as(steps) for run in runs),
-            key=lambda run: all(run is not one for one in runs),
+            key=lambda part: (len(part.steps), any(part is run for run in runs)),
+            default=UNTRODDEN,
         )
-        start = max(shared, key=lambda run: len(run.steps), default=UNTRODDEN)
         tastes, fits = list(start.tastes), list(start.fits)
         for step in steps[len(fits) :]:
             tastes = [*tastes[-UNDONE:], tastes[-1].after(step)]

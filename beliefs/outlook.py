@@ -121,8 +121,10 @@ def look(
         taste = Taste(
             tuple((w, p.including(values, rate).inheriting(renamed)) for w, p in hypotheses)
         )
-        own = [*(step.lesson for step in steps), *standing, *firm]
-        borrowed = [_unspoken(prior, own) for prior in priors]
+        borrowed = [
+            _unspoken(prior, [*(step.lesson for step in steps), *standing, *firm])
+            for prior in priors
+        ]
         for lesson in [*borrowed, *standing, *firm]:
             if lesson.clues:
                 taste = taste.after(Step(lesson, 0.0, rate))

@@ -160,9 +160,7 @@ def _stated(
         if with_choices or claim.stance in (Stance.LESSER, Stance.LIFTED):
             continue
         switches = (books.tastes[one][-1] for one in books.switches if one in books.tastes)
-        if not books.switches or not any(
-            _supersedes(switch, agreeing[-1], vectors) for switch in switches
-        ):
+        if not any(_supersedes(switch, agreeing[-1], vectors) for switch in switches):
             # A new claim on a topic makes a new list.
             if memory.listed.get(topic, [None])[0] is not agreeing:
                 memory.listed[topic] = agreeing, _as_listed(agreeing)

@@ -74,7 +74,8 @@ async def screen(
         findings[option] = found
     pairs = list({(limit.claim.sentence, part) for o, limit in unsettled for part in _parts(o)})
     pairs += {(limit.claim.sentence, o.kind) for o, limit in unsettled if o.kind}
-    matters = {limit.claim: _attributes_naming(limit.claim, findings) for limit in limits}
+    vows = (limit.claim for limit in limits if limit.claim.by_choice)
+    matters = {claim: _attributes_naming(claim, findings) for claim in vows}
     verdicts = dict(zip(pairs, await judge.judge(pairs), strict=True))
     for option, limit in unsettled:
         own = [verdicts[limit.claim.sentence, part] for part in _parts(option)]
@@ -87,8 +88,8 @@ async def screen(
             findings[option].append(Finding(Risk.CLEAR if insisted else Risk.LIKELY, limit))
         elif any(map(_doubtful, own)):
             # Where genres are given, a vow against one says little of another, whatever its name.
-            has_another = any(v.slot[:3] in matters[limit.claim] for v in option.values)
-            passes = later or (limit.claim.by_choice and has_another)
+            has_another = any(v.slot[:3] in matters.get(limit.claim, ()) for v in option.values)
+            passes = later or has_another
             findings[option].append(Finding(Risk.CLEAR if passes else Risk.UNKNOWN, limit))
     return findings
 

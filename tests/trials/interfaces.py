@@ -11,19 +11,15 @@ from statistics import median
 import httpx
 from anyio.from_thread import start_blocking_portal
 from langchain.agents import create_agent
-from servers import BIN, ROOT, web_server
+from servers import BIN, web_server
 
 from penchant import Option, Penchant, PenchantMiddleware
 from penchant.testing import ScriptedModel
+from training.hint_files import read_hints
 from trials.scale import products
 
 ROUNDS = 5
-SENTENCES = [
-    line.partition(" | ")[2]
-    for file in sorted(ROOT.glob("training/hints/*.txt"))
-    for line in file.read_text(encoding="utf-8").splitlines()
-    if " | " in line
-]
+SENTENCES = [hint.text for hint in read_hints()]
 CATALOGUE = [
     {"label": one.label, "kind": one.kind, "attributes": one.attributes}
     for one in products("bag", 5000, random.Random(1))
