@@ -8,6 +8,8 @@ from penchant.beliefs.evidence import Claim, Evidence, Stance
 from penchant.beliefs.options import Option, Value, spoken
 from penchant.beliefs.statements import Said, Statements, Topic
 from penchant.beliefs.words import folded, stems
+from penchant.language.descriptions import likeness
+from penchant.language.embedder import Embedder
 from penchant.language.reader import Judge, Verdict
 
 READ_AT_MOST = 12
@@ -15,6 +17,8 @@ READ_AT_MOST = 12
 NEGATORS_BEFORE = frozenset(stems("no non not without zero"))
 NEGATORS_AFTER = frozenset(stems("free"))
 BEARS, DOUBT, LIKELY = 0.1, 0.3, 0.9
+FOOD, LIKE_FOOD = "food and drink", 0.4
+"""The reader can miss that an allergy bears on "drink", so it is not asked of such kinds."""
 
 
 class Risk(IntEnum):
@@ -47,6 +51,7 @@ async def screen(
     options: Sequence[Option],
     statements: Statements,
     judge: Judge,
+    embedder: Embedder,
     chosen: Mapping[Value, Sequence[Evidence]],
     most: int = READ_AT_MOST,
 ) -> Findings:
@@ -73,13 +78,19 @@ async def screen(
             unsettled += doubts
         findings[option] = found
     pairs = list({(limit.claim.sentence, part) for o, limit in unsettled for part in _parts(o)})
-    pairs += {(limit.claim.sentence, o.kind) for o, limit in unsettled if o.kind}
+    kinds = {option.kind for option, _ in unsettled if option.kind}
+    alike = await likeness(kinds, [FOOD], embedder) if kinds else {}
+    inedible = {kind for kind, (score,) in alike.items() if score < LIKE_FOOD}
+    pairs += {
+        (limit.claim.sentence, o.kind) for o, limit in unsettled if o.kind and o.kind in inedible
+    }
     vows = (limit.claim for limit in limits if limit.claim.by_choice)
     matters = {claim: _attributes_naming(claim, findings) for claim in vows}
     verdicts = dict(zip(pairs, await judge.judge(pairs), strict=True))
     for option, limit in unsettled:
         own = [verdicts[limit.claim.sentence, part] for part in _parts(option)]
-        if option.kind and not _doubtful(verdicts[limit.claim.sentence, option.kind], BEARS):
+        kind = option.kind or ""
+        if kind in inedible and not _doubtful(verdicts[limit.claim.sentence, kind], BEARS):
             # What a bag's "lining" is made of is no question for a food allergy.
             own = [verdict for verdict in own if verdict.disliked > DOUBT]
         later = [e for e in chosen.get(option.identity, ()) if e.at > since[limit.evidence.id]]

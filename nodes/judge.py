@@ -104,7 +104,13 @@ async def findings_for(state: State, services: Services) -> Findings:
         return {option: [] for option in record.occasion.options}
     if record.role == "check":
         # A tool call cannot be taken back, so nothing is presumed of it.
-        return await screen(record.occasion.options, person.memory.statements, services.checker, {})
+        return await screen(
+            record.occasion.options,
+            person.memory.statements,
+            services.checker,
+            services.embedder,
+            {},
+        )
     in_order = ranked(outlook, record.occasion.options)
     return await findings_among(in_order, record.occasion, person, outlook, services)
 
@@ -125,7 +131,9 @@ async def findings_among(
     for one in shown.values():
         if one.best:
             chosen[one.best.identity].append(one)
-    findings = await screen(options, person.memory.statements, services.checker, chosen, most)
+    findings = await screen(
+        options, person.memory.statements, services.checker, services.embedder, chosen, most
+    )
     vectors = await services.people.vectors(person, [occasion.wording])
     remote = await _remote(findings, occasion, services)
     # "Never coffee at night" does not bar coffee now, but the turn still names it as unchecked.

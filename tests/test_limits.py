@@ -167,3 +167,12 @@ def test_a_limit_may_end_in_the_kind_and_spares_other_values(agent, user):
     best, other = agent.rank(user, "A game for tonight", games)
     assert (best.option.label, other.option.label) == ("Risk", "Catan")
     assert any("60" in one for one in best.because) and not any("60" in o for o in other.because)
+
+
+@pytest.mark.parametrize("kind", ["drink", "beverage", "meal"])
+def test_an_allergy_is_not_passed_in_silence_in_anything_to_eat_or_drink(agent, user, kind):
+    agent.observe(user, ALLERGY)
+    shake = Option("protein shake", kind=kind)
+    assert agent.request(user, "Surprise me", options=[shake], max_questions=0).unchecked == (
+        ALLERGY,
+    )
