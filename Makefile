@@ -3,7 +3,7 @@ PORT ?= 2024
 REDIS_PORT ?= 6380
 CHROMA_PORT ?= 8001
 BIN := .venv/bin
-SOURCE := api apps beliefs graphs language nodes rubrics simulators stores
+SOURCE := src/penchant graphs nodes simulators stores
 # The editable install links files one by one, so it is redone when the list of files changes.
 FILES := $(shell find $(SOURCE) -type f ! -name '*.pyc' | sort | cksum | cut -d ' ' -f 1)
 INSTALLED := .venv/installed-$(FILES)
@@ -34,28 +34,29 @@ test: install
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy $(SOURCE) examples
+	$(BIN)/mypy --package penchant
+	$(BIN)/mypy examples
 	$(BIN)/lint-imports
 
 test-package: install
 	$(BIN)/pytest tests/package/installs.py
 
 trial-workers: install
-	PYTHONPATH=tests $(BIN)/python -m trials.workers $(ARGS)
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.workers $(ARGS)
 
 bench: install .venv-peers
-	PYTHONPATH=tests $(BIN)/python -m trials.peers $(ARGS)
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.peers $(ARGS)
 
 bench-scale: install
-	PYTHONPATH=tests $(BIN)/python -m trials.scale $(ARGS)
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.scale $(ARGS)
 
 bench-interfaces: install
-	PYTHONPATH=tests $(BIN)/python -m trials.interfaces
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.interfaces
 
 bench-batch: install
-	PYTHONPATH=tests $(BIN)/python -m trials.batch
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.batch
 
-.venv-peers: tests/trials/peers-requirements.txt
+.venv-peers: benchmarks/peers-requirements.txt
 	$(PYTHON) -m venv $@
 	$@/bin/python -m pip install --quiet --requirement $<
 	touch $@

@@ -19,8 +19,8 @@ from penchant.nodes.clarify import clarify
 from penchant.nodes.detect_ambiguity import detect_ambiguity
 from penchant.nodes.judge import judge
 from penchant.nodes.retrieve import retrieve
-from penchant.nodes.services import Services
 from penchant.nodes.update_drift import update_drift
+from penchant.pipeline.services import Services
 
 Node = Callable[[Any], Awaitable[Any]]
 Graph = StateGraph[Any, Any, Any, Any]

@@ -6,7 +6,7 @@ from langgraph.channels import EphemeralValue
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
-from penchant.beliefs.checks import MAX_QUESTIONS
+from penchant.domain.checks import MAX_QUESTIONS
 from penchant.nodes.state import State
 
 STARTS = ("request", "statement", "feedback")

@@ -1,1 +1,1 @@
-"""The six steps of the loop, a file each, and what they share."""
+"""The six nodes of the loop, a file each, and their state."""

@@ -6,8 +6,8 @@ from langgraph.config import get_config
 
 from penchant.beliefs.forecast import forecast
 from penchant.language.assistant import Brief
-from penchant.nodes.services import Services
 from penchant.nodes.state import State
+from penchant.pipeline.services import Services
 
 ON_TOKEN = "penchant_on_token"
 """The key, in a run's `configurable`, of a function to call with the text as it is written."""

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from langgraph.types import interrupt
 from pydantic import StringConstraints
 
-from penchant.beliefs.checks import MAX_TEXT
-from penchant.beliefs.turns import Question
+from penchant.domain.checks import MAX_TEXT
+from penchant.domain.turns import Question
 from penchant.nodes.state import State
 
 ANSWER: Any = (

@@ -6,18 +6,18 @@ from langgraph.config import get_config
 
 from penchant.beliefs.asking import best_inquiry, risky
 from penchant.beliefs.forecast import Forecast, forecast
-from penchant.beliefs.options import Option
 from penchant.beliefs.outlook import Outlook
-from penchant.beliefs.turns import Asked, Question
+from penchant.domain.options import Option
+from penchant.domain.turns import Asked, Question
 from penchant.language import wording
-from penchant.language.screening import Findings, Risk, risk_of, safest
+from penchant.limits.screening import Findings, Risk, risk_of, safest
 from penchant.nodes.act import brief
 from penchant.nodes.clarify import payload
 from penchant.nodes.judge import findings_for
-from penchant.nodes.recalling import recall
 from penchant.nodes.retrieve import outlook_for
-from penchant.nodes.services import Services
 from penchant.nodes.state import State
+from penchant.pipeline.recall import recall
+from penchant.pipeline.services import Services
 
 KNOWN_ABOVE = 0.55
 """A model's own question is dropped if the person's words or choices make an answer this likely."""

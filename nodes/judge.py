@@ -5,17 +5,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from penchant.beliefs.drafts import Draft, best, goes_back
-from penchant.beliefs.evidence import Occasion
 from penchant.beliefs.forecast import SHORTLIST, ranked
-from penchant.beliefs.options import Option
 from penchant.beliefs.outlook import Outlook, applies
 from penchant.beliefs.preferences import Preference
-from penchant.beliefs.turns import TurnRecord
+from penchant.domain.drafts import Draft, best, goes_back
+from penchant.domain.evidence import Occasion
+from penchant.domain.options import Option
+from penchant.domain.turns import TurnRecord
 from penchant.language.descriptions import UNRELATED, are_descriptions, likeness
-from penchant.language.screening import READ_AT_MOST, Findings, Risk, safest, screen
-from penchant.nodes.services import Services
+from penchant.limits.screening import READ_AT_MOST, Findings, Risk, safest, screen
 from penchant.nodes.state import State
+from penchant.pipeline.services import Services
 from penchant.rubrics.marking import marked_if_possible
 from penchant.stores.people import Person
 

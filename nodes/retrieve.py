@@ -3,21 +3,21 @@
 from dataclasses import replace
 
 from penchant.beliefs import crowd
-from penchant.beliefs.errors import InvalidInputError
-from penchant.beliefs.evidence import Claim, Evidence, Occasion, Stance
 from penchant.beliefs.outlook import Outlook, look
 from penchant.beliefs.statements import Said
-from penchant.beliefs.turns import TurnRecord
+from penchant.domain.evidence import Claim, Evidence, Occasion, Stance
+from penchant.domain.turns import TurnRecord
+from penchant.errors import InvalidInputError
 from penchant.language import kinds, notes
 from penchant.language.embedder import Embedder
 from penchant.language.grounding import ground, read_in_view
 from penchant.language.linking import Linker
-from penchant.language.passages import clause_at
-from penchant.language.reader import Reader
-from penchant.nodes.recalling import recall
-from penchant.nodes.services import Services
+from penchant.language.readers.base import Reader
+from penchant.language.readers.passages import clause_at
 from penchant.nodes.state import State
 from penchant.nodes.update_drift import keeping, store
+from penchant.pipeline.recall import recall
+from penchant.pipeline.services import Services
 from penchant.stores.people import Person, texts_of
 
 SURE_IN_PASSING = 0.8

@@ -6,14 +6,14 @@ from typing import Annotated
 from langgraph.channels import UntrackedValue
 from typing_extensions import TypedDict
 
-from penchant.beliefs.drafts import Draft
-from penchant.beliefs.evidence import Evidence
 from penchant.beliefs.forecast import Forecast
 from penchant.beliefs.learning import Learned
-from penchant.beliefs.options import Option
 from penchant.beliefs.outlook import Outlook
-from penchant.beliefs.turns import TurnRecord
-from penchant.language.briefing import Recall
+from penchant.domain.drafts import Draft
+from penchant.domain.evidence import Evidence
+from penchant.domain.options import Option
+from penchant.domain.turns import TurnRecord
+from penchant.language.memory_prompt import Recall
 from penchant.stores.people import Person
 
 

@@ -5,19 +5,19 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from penchant.beliefs.crowd import votes
-from penchant.beliefs.errors import ExpiredError, ModelError
-from penchant.beliefs.evidence import FEEDBACK, SPOKEN, Evidence, Unread
 from penchant.beliefs.learning import Learned, absorb, nothing_learned
-from penchant.beliefs.options import Value
-from penchant.beliefs.turns import Asked, TurnRecord
+from penchant.domain.evidence import FEEDBACK, SPOKEN, Evidence, Unread
+from penchant.domain.options import Value
+from penchant.domain.turns import Asked, TurnRecord
+from penchant.errors import ExpiredError, ModelError
 from penchant.language import notes
 from penchant.language.embedder import Embedder
 from penchant.language.grounding import ground, read_in_view
-from penchant.language.reader import Reader, Reading
-from penchant.nodes import news
-from penchant.nodes.recalling import shelve
-from penchant.nodes.services import Services
+from penchant.language.readers.base import Reader, Reading
 from penchant.nodes.state import State
+from penchant.pipeline import events
+from penchant.pipeline.recall import cache_for_recall
+from penchant.pipeline.services import Services
 from penchant.rubrics.reactions import standards_in
 from penchant.stores.people import Person, texts_of
 
@@ -158,14 +158,16 @@ async def store(user: str, person: Person, evidence: Evidence, services: Service
     vectors = await services.people.vectors(person, texts_of(evidence.occasion, evidence))
     try:
         learned = absorb(person.memory, evidence, vectors)
-        await services.ledger.add(user, [evidence], news=news.of_lesson(user, evidence, learned))
+        await services.ledger.add(
+            user, [evidence], events=events.of_lesson(user, evidence, learned)
+        )
     except BaseException:
         services.people.uncache(user)
         raise
     person = await services.people.load(user)
-    if person.shelved and person.shelved.used:
+    if person.recall_cache and person.recall_cache.used:
         # A recall is likely next, and someone will be waiting for it.
-        await shelve(person, services)
+        await cache_for_recall(person, services)
     if services.pooling and learned:
         gone = [one.id for one in learned.replaced]
         await services.ledger.vote(user, votes([*learned.new, *learned.confirmed]), gone)

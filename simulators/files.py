@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from penchant import InvalidInputError
-from penchant.reading import read_text
+from penchant.runtime.files import read_text
 
 Shape = TypeVar("Shape")
 

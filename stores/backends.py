@@ -9,16 +9,16 @@ from filelock import FileLock
 from langgraph.checkpoint.base import BaseCheckpointSaver
 
 from penchant.stores.feed import Feed, LocalFeed
-from penchant.stores.folder_index import FolderIndex
-from penchant.stores.index import VectorIndex
 from penchant.stores.ledger import Ledger
-from penchant.stores.redis_checkpoints import RedisCheckpoints
-from penchant.stores.redis_ledger import RedisLedger
-from penchant.stores.redis_space import RedisSpace
-from penchant.stores.redis_streams import Inbox, RedisFeed
-from penchant.stores.server_index import ServerIndex
-from penchant.stores.sqlite_checkpoints import SqliteCheckpoints
-from penchant.stores.sqlite_ledger import SqliteLedger
+from penchant.stores.redis.checkpoints import RedisCheckpoints
+from penchant.stores.redis.ledger import RedisLedger
+from penchant.stores.redis.space import RedisSpace
+from penchant.stores.redis.streams import Inbox, RedisFeed
+from penchant.stores.sqlite.checkpoints import SqliteCheckpoints
+from penchant.stores.sqlite.ledger import SqliteLedger
+from penchant.stores.vectors.folder import FolderIndex
+from penchant.stores.vectors.index import VectorIndex
+from penchant.stores.vectors.server import ServerIndex
 
 
 class Stores(NamedTuple):

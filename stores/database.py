@@ -10,7 +10,7 @@ from typing import Any, ParamSpec, TypeVar
 from anyio import to_thread
 from redis import RedisError
 
-from penchant.beliefs.errors import StoreError
+from penchant.errors import StoreError
 
 WAIT_SECONDS = 60
 

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import NamedTuple, Protocol
 
-from penchant.beliefs.evidence import Evidence, Unread
-from penchant.beliefs.turns import TurnRecord
-from penchant.stores.feed import News
+from penchant.domain.evidence import Evidence, Unread
+from penchant.domain.turns import TurnRecord
+from penchant.stores.feed import OutEvent
 
 LOCK_SECONDS = 600
 BUSY = "Another call for this person has not ended. Try again."
@@ -23,7 +23,7 @@ class Changes(NamedTuple):
 
 
 class Ledger(Protocol):
-    """`news` goes to the feed if, and only if, the write that it comes with succeeds."""
+    """`events` go to the feed if, and only if, the write that they come with succeeds."""
 
     def lock(self, user: str) -> AbstractAsyncContextManager[None]:
         """One call at a time for a person, across processes. It does not outlive its holder."""
@@ -42,7 +42,7 @@ class Ledger(Protocol):
         evidence: Sequence[Evidence] = (),
         turns: Sequence[TurnRecord] = (),
         unread: Sequence[Unread] = (),
-        news: Sequence[News] = (),
+        events: Sequence[OutEvent] = (),
     ) -> str:
         """Add whichever of these the ledger does not have yet, all or none. Returns their key."""
 
@@ -56,7 +56,11 @@ class Ledger(Protocol):
         """Erase all that is held of a person, except what is passed back in."""
 
     async def save_turn(
-        self, user: str, turn: TurnRecord, thread: str | None = None, news: Sequence[News] = ()
+        self,
+        user: str,
+        turn: TurnRecord,
+        thread: str | None = None,
+        events: Sequence[OutEvent] = (),
     ) -> None:
         """`thread` names the checkpoint that is about to be written for a paused turn."""
 

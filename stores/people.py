@@ -8,35 +8,35 @@ from dataclasses import dataclass, field
 from anyio import to_thread
 from cachetools import LRUCache
 
-from penchant.beliefs.evidence import Evidence, Occasion, Unread
 from penchant.beliefs.memory import Memory, labels
 from penchant.beliefs.preferences import Preference
-from penchant.beliefs.relevance import Shelf
-from penchant.beliefs.vectors import Vector, Vectors
-from penchant.language.briefing import Lines
+from penchant.beliefs.relevance import RecallIndex
+from penchant.domain.evidence import Evidence, Occasion, Unread
+from penchant.domain.vectors import Vector, Vectors
 from penchant.language.embedder import Embedder
-from penchant.stores.index import VectorIndex
+from penchant.language.memory_prompt import Lines
 from penchant.stores.ledger import Ledger
+from penchant.stores.vectors.index import VectorIndex
 
 CACHED_KILOBYTES = 200_000
-SHELF_LIFE = 3600
+RECALL_CACHE_SECONDS = 3600
 """Beliefs fade with time, though little in this many seconds."""
 
 
 @dataclass(kw_only=True)
-class Shelved:
+class RecallCache:
     """A person's preferences at one version of the ledger, ready to be recalled."""
 
     version: int
     made: float
-    shelf: Shelf | None = None
+    index: RecallIndex | None = None
     lines: Lines = field(default_factory=dict)
     rubrics: dict[str, tuple[Preference, ...]] = field(default_factory=dict)
     """By context, for those that have been asked for."""
     used: bool = False
 
     def holds(self, version: int, now: float) -> bool:
-        return version == self.version and now - self.made < SHELF_LIFE
+        return version == self.version and now - self.made < RECALL_CACHE_SECONDS
 
 
 @dataclass
@@ -49,7 +49,7 @@ class Person:
     indexed: int = 0
     """The generation of the index that has these vectors."""
     unread: list[Unread] = field(default_factory=list)
-    shelved: Shelved | None = None
+    recall_cache: RecallCache | None = None
 
     def quotes(self, ids: Iterable[str]) -> tuple[str, ...]:
         """The words or acts behind these ids, less any that have been forgotten."""
@@ -104,7 +104,7 @@ class People:
         return person
 
     def cached(self, user: str) -> Person | None:
-        """Without their lock, only `shelved` is safe to read, and only if its version holds."""
+        """Without their lock, only `recall_cache` is safe to read, while its version holds."""
         with self._mutex:
             return self._cache.get(user)
 

@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 
 from penchant import Option, Stance
 from penchant.beliefs.asking import best_inquiry
-from penchant.beliefs.evidence import Claim, Evidence, Occasion
 from penchant.beliefs.forecast import forecast
 from penchant.beliefs.memory import Memory
-from penchant.beliefs.options import Slot, Value
 from penchant.beliefs.outlook import look
 from penchant.beliefs.picture import ACCEPTABLE, DISLIKED, FAVOURITE, NOT_FAVOURITE, Clue, Picture
 from penchant.beliefs.preferences import preferences
-from penchant.stores.formats import EVIDENCE
+from penchant.domain.evidence import Claim, Evidence, Occasion
+from penchant.domain.options import Slot, Value
+from penchant.stores.schema import EVIDENCE
 
 
 class RandomVectors(dict):

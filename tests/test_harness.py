@@ -109,7 +109,7 @@ def test_nothing_that_an_agent_is_given_leads_to_a_persona(benchmark):
             waiting += gc.get_referents(one)
     modules = {type(one).__module__ for one in seen.values()}
     assert GIVEN and not any(map(callable, seen.values()))
-    assert modules <= {"builtins", "penchant.beliefs.options", "penchant.simulators.agents.base"}
+    assert modules <= {"builtins", "penchant.domain.options", "penchant.simulators.agents.base"}
 
 
 def test_a_seed_gives_one_result_at_any_concurrency(plain_run, tmp_path):

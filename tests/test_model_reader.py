@@ -12,7 +12,7 @@ from langchain_openai import ChatOpenAI
 
 from penchant import InvalidInputError, ModelError, Option, Penchant
 from penchant.language import prompts
-from penchant.language.network import network
+from penchant.language.readers.network import network
 from penchant.testing import ScriptedModel
 
 JAZZ = reading(taste("I love jazz", "jazz"))

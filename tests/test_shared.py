@@ -13,11 +13,11 @@ from langgraph.checkpoint.base import empty_checkpoint
 from langgraph.checkpoint.conformance import checkpointer_test, validate
 from redis import Redis
 from servers import chroma_at, free_port, redis_at, wait_for, worker
-from trials.workers import trial
 
+from benchmarks.workers import trial
 from penchant import FormatError, Penchant, StoreError
-from penchant.stores.redis_checkpoints import RedisCheckpoints
-from penchant.stores.redis_space import RedisSpace
+from penchant.stores.redis.checkpoints import RedisCheckpoints
+from penchant.stores.redis.space import RedisSpace
 
 DRINKS = ["espresso", "mint tea", "cola"]
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from penchant.language.labels import FLAGS, STANCES, STAND_INS, TAGS, VERDICTS
+from penchant.language.readers.labels import FLAGS, STANCES, STAND_INS, TAGS, VERDICTS
 
 HERE = Path(__file__).parent
 MARKUP = re.compile(r"\[(\w+) ([^\]]+)\]|\{([A-Z])\}")

@@ -12,7 +12,7 @@ from safetensors.torch import load_file
 from tokenizers import Encoding, Tokenizer
 from torch import Tensor
 
-from penchant.language import labels
+from penchant.language.readers import labels
 from training.network import Network
 
 Batch = TypeVar("Batch")
@@ -22,7 +22,7 @@ def command_line(description: str | None, passes: int) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--passes", type=int, default=passes)
     parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--out", type=Path, default=Path("language/weights"))
+    parser.add_argument("--out", type=Path, default=Path("src/penchant/language/readers/weights"))
     arguments = parser.parse_args()
     torch.manual_seed(0)
     torch.set_num_threads(arguments.threads)

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from penchant.language.labels import FLAGS, MAX_TOKENS, TAGS, VERDICTS
+from penchant.language.readers.labels import FLAGS, MAX_TOKENS, TAGS, VERDICTS
 
 WIDTH, HEADS, LAYERS, RANK = 384, 6, 12, 16
 CENTRE = 256

@@ -8,7 +8,7 @@ from tokenizers import Encoding, Tokenizer
 from torch import Tensor
 from torch.nn import functional
 
-from penchant.language import labels
+from penchant.language.readers import labels
 from training.corpus import Corpus, Example, read_lines
 from training.export import export
 from training.fitting import Trainee, command_line

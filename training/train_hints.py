@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from penchant.language.labels import HINT_SCORE, hint_hypothesis
+from penchant.language.readers.labels import HINT_SCORE, hint_hypothesis
 from training.corpus import Corpus, read_lines
 from training.export import export
 from training.fitting import Trainee, command_line

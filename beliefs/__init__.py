@@ -1,1 +1,0 @@
-"""Data types, errors and the arithmetic of belief. No I/O."""

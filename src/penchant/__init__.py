@@ -1,0 +1,80 @@
+"""Penchant: an agent that learns what each person likes from working with them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from penchant.domain.evidence import Stance
+from penchant.domain.options import Option
+from penchant.domain.turns import Mark, Question, Turn, Verdict
+from penchant.errors import (
+    ConflictError,
+    ExpiredError,
+    FormatError,
+    InvalidInputError,
+    ModelError,
+    NotFoundError,
+    PenchantError,
+    StoreError,
+)
+
+if TYPE_CHECKING:
+    from penchant.agent import Penchant
+    from penchant.beliefs.learning import Learned
+    from penchant.beliefs.preferences import Preference
+    from penchant.language.local_embeddings import LocalEmbeddings
+    from penchant.language.memory_prompt import Recall
+    from penchant.language.models import chat_model
+    from penchant.middleware.hooks import PenchantMiddleware
+    from penchant.pipeline.rank import Ranked
+    from penchant.rubrics.criteria import Criterion
+    from penchant.runtime.conversation import Reply
+    from penchant.runtime.events import Event
+
+__all__ = [
+    "ConflictError",
+    "Criterion",
+    "Event",
+    "ExpiredError",
+    "FormatError",
+    "InvalidInputError",
+    "Learned",
+    "LocalEmbeddings",
+    "Mark",
+    "ModelError",
+    "NotFoundError",
+    "Option",
+    "Penchant",
+    "PenchantError",
+    "PenchantMiddleware",
+    "Preference",
+    "Question",
+    "Ranked",
+    "Recall",
+    "Reply",
+    "Stance",
+    "StoreError",
+    "Turn",
+    "Verdict",
+    "chat_model",
+]
+
+# These bring in LangGraph or numpy, which `penchant --help` should not wait for.
+_ON_FIRST_USE = {
+    "Penchant": "penchant.agent",
+    "PenchantMiddleware": "penchant.middleware.hooks",
+    "Criterion": "penchant.rubrics.criteria",
+    "LocalEmbeddings": "penchant.language.local_embeddings",
+    "chat_model": "penchant.language.models",
+    "Event": "penchant.runtime.events",
+    "Ranked": "penchant.pipeline.rank",
+    "Recall": "penchant.language.memory_prompt",
+    "Reply": "penchant.runtime.conversation",
+    "Learned": "penchant.beliefs.learning",
+    "Preference": "penchant.beliefs.preferences",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _ON_FIRST_USE:
+        raise AttributeError(f"module 'penchant' has no attribute {name!r}")
+    return getattr(import_module(_ON_FIRST_USE[name]), name)

@@ -1,0 +1,309 @@
+"""The public face of the agent."""
+
+import os
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Mapping
+from functools import cached_property, partial
+from typing import Any, Self
+
+from anyio import to_thread
+from langchain_core.embeddings import Embeddings
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.graph.state import CompiledStateGraph
+
+from penchant.beliefs.learning import Learned
+from penchant.domain.checks import checked_text
+from penchant.domain.options import Option, checked_options
+from penchant.domain.turns import Turn
+from penchant.language.chat import OnToken
+from penchant.language.memory_prompt import Recall
+from penchant.language.readers.base import Reader
+from penchant.pipeline import rank as parts
+from penchant.pipeline import recall as recalling
+from penchant.pipeline.rank import Ranked
+from penchant.runtime import arguments, events
+from penchant.runtime import conversation as chat
+from penchant.runtime.arguments import Context
+from penchant.runtime.bridge import blocking, blocking_iterator
+from penchant.runtime.conversation import Reply
+from penchant.runtime.engine import Engine
+from penchant.runtime.events import Event
+from penchant.runtime.records import Records
+from penchant.runtime.settings import Model, Settings
+from penchant.runtime.streaming import tokens_then_turn
+from penchant.runtime.styles import Styles
+from penchant.runtime.subgraph import plain_graph
+from penchant.runtime.subscription import Subscription
+
+Options = Iterable[Option | str]
+
+
+class Penchant(Records, Styles):
+    """An agent that learns what each person likes. Every method has an async twin, `a`-prefixed.
+
+    Args:
+        home: The folder for all that is stored; else `PENCHANT_HOME`, else the platform's data
+            folder. Several processes can share one.
+        namespace: Keeps apart the people of different apps; else `PENCHANT_NAMESPACE`.
+        model: A name ("openai:gpt-4.1-mini"), an OpenAI-compatible base URL or any LangChain chat
+            model; else `PENCHANT_MODEL`. It writes, judges and reads, unless the role has its own.
+        embeddings: Any LangChain embeddings, in place of the local all-MiniLM-L6-v2.
+        redis_url: Keeps everything in this Redis, in place of `home`; else `PENCHANT_REDIS_URL`.
+        chroma_url: Keeps the vector index on this Chroma server; else `PENCHANT_CHROMA_URL`.
+        checkpointer: Any async LangGraph checkpointer for paused turns, in place of our own.
+        pooling: Start new people from what five or more others agree on; else `PENCHANT_POOLING`.
+        local_reader: In place of the built-in reader; see `penchant.testing`.
+        environment: Where to look up `PENCHANT_*` variables. `{}` ignores them all.
+    """
+
+    def __init__(
+        self,
+        *,
+        home: str | os.PathLike[str] | None = None,
+        namespace: str | None = None,
+        model: Model = None,
+        assistant_model: Model = None,
+        judge_model: Model = None,
+        reader_model: Model = None,
+        embeddings: Embeddings | None = None,
+        redis_url: str | None = None,
+        chroma_url: str | None = None,
+        checkpointer: BaseCheckpointSaver[Any] | None = None,
+        pooling: bool | None = None,
+        local_reader: Reader | None = None,
+        environment: Mapping[str, str] | None = None,
+    ) -> None:
+        settings = Settings.resolve(
+            environment,
+            home=home,
+            namespace=namespace,
+            redis_url=redis_url,
+            chroma_url=chroma_url,
+            model=model,
+            assistant_model=assistant_model,
+            judge_model=judge_model,
+            reader_model=reader_model,
+            pooling=pooling,
+        )
+        self.home, self.namespace = settings.home, settings.namespace
+        super().__init__(Engine(settings, embeddings, checkpointer, local_reader))
+
+    @cached_property
+    def graph(self) -> CompiledStateGraph[Any, Any, Any, Any]:
+        """The loop as a compiled graph with plain input, to invoke or to add as a subgraph."""
+        return plain_graph(self._engine)
+
+    async def arequest(
+        self,
+        user: str,
+        text: str,
+        *,
+        options: Options | None = None,
+        allow_none: bool = False,
+        max_questions: int = 1,
+        context: Context = None,
+        material: str | None = None,
+        event_id: str | None = None,
+        on_token: OnToken | None = None,
+    ) -> Turn:
+        """Choose among `options`, or with none have the chat model write; ask first if worth it.
+
+        Args:
+            allow_none: Whether "none of these" can be the right choice.
+            context: Known facts, such as the place or the recipient, that tastes may depend on.
+            material: Text to work on, such as a mail to answer. It is never evidence.
+            event_id: The same id twice is one request, and returns the same turn.
+            on_token: Called, from another thread, with the text as it is written.
+        """
+        occasion = arguments.occasion(text, options, context, allow_none=allow_none)
+        budget = arguments.checked_budget(max_questions)
+        turn_id = arguments.new_id(event_id, self.namespace, user)
+        async with self._user_lock(user):
+            if event_id and (earlier := await self._services.ledger.turn(user, turn_id)):
+                return await self._runner.shown(user, earlier)
+            record = arguments.turn(self._services, turn_id, occasion, material)
+            return await self._runner.request(user, record, budget, on_token)
+
+    async def aanswer(
+        self,
+        user: str,
+        turn_id: str,
+        text: str,
+        *,
+        question_id: str | None = None,
+        on_token: OnToken | None = None,
+    ) -> Turn:
+        """Answer a turn's question in free text. A repeat returns the stored result."""
+        checked_text(text, "answer")
+        async with self._user_lock(user, wait=0):
+            return await self._runner.answer(user, turn_id, text, question_id, on_token)
+
+    def astream(self, /, user: str, text: str, **options: Any) -> AsyncGenerator[str | Turn, None]:
+        """`request`, as the pieces of the text while it is written, and then the `Turn`."""
+        return tokens_then_turn(partial(self.arequest, user, text, **options))
+
+    def astream_answer(
+        self, /, user: str, turn_id: str, text: str, **options: Any
+    ) -> AsyncGenerator[str | Turn, None]:
+        """`answer`, in the same way."""
+        return tokens_then_turn(partial(self.aanswer, user, turn_id, text, **options))
+
+    async def afeedback(
+        self,
+        user: str,
+        turn_id: str,
+        text: str | None = None,
+        *,
+        accepted: bool | None = None,
+        preferred: Option | str | None = None,
+        edited: str | None = None,
+        plan: Iterable[str] | None = None,
+        event_id: str | None = None,
+    ) -> Learned:
+        """React to a finished turn: in words, with a thumb, with the id of the option wanted, or
+        with the person's edit of the text or of its plan.
+
+        Later feedback of the same form on a turn replaces the earlier.
+        """
+        async with self._user_lock(user, wait=0):
+            record = await self._runner.record(user, turn_id)
+            stamp = arguments.new_id(event_id, user), self._services.clock()
+            event = arguments.feedback(*stamp, record, text, accepted, preferred, edited, plan)
+            return await self._runner.learn(user, event)
+
+    async def aobserve(self, user: str, text: str, *, event_id: str | None = None) -> Learned:
+        """Learn from something that the person said outside a turn, or say why not."""
+        async with self._user_lock(user, wait=0):
+            event = arguments.statement(
+                arguments.new_id(event_id, user), self._services.clock(), text
+            )
+            return await self._runner.learn(user, event)
+
+    async def asay(
+        self,
+        user: str,
+        text: str,
+        *,
+        conversation: str | None = None,
+        options: Options | None = None,
+    ) -> Reply:
+        """Take a chat message as the answer, feedback, statement or request that it is."""
+        checked_text(text, "message")
+        conversation = arguments.optional_id(conversation, "conversation id")
+        in_view = () if options is None else checked_options(options)
+        async with self._user_lock(user):
+            return await chat.say(self._runner, user, text, conversation, in_view)
+
+    async def arecall(
+        self, user: str, text: str, *, k: int = recalling.RECALLED, context: Context = None
+    ) -> Recall:
+        """Every hard limit, at most `k` tastes that bear on `text` and the rubric, as a prompt."""
+        at_once, in_full = self._recalling(user, text, k, context)
+        found = await to_thread.run_sync(at_once)
+        return await in_full() if found is None else found
+
+    def recall(
+        self, user: str, text: str, *, k: int = recalling.RECALLED, context: Context = None
+    ) -> Recall:
+        """The blocking twin. Most recalls take less time than crossing to the event loop would."""
+        at_once, in_full = self._recalling(user, text, k, context)
+        return self._bridge.call(in_full) if (found := at_once()) is None else found
+
+    def _recalling(
+        self, user: str, text: str, k: int, context: Context
+    ) -> tuple[Callable[[], Recall | None], Callable[[], Awaitable[Recall]]]:
+        self._engine.admit(user)
+        arguments.checked_count(k)
+        occasion = arguments.occasion(text, None, context, allow_none=False)
+
+        async def in_full() -> Recall:
+            async with self._user_lock(user):
+                person = await self._services.people.load(user)
+                return await recalling.recall(person, occasion, self._services, most=k)
+
+        return partial(recalling.recall_at_once, user, occasion, k, self._services), in_full
+
+    async def arank(
+        self,
+        user: str,
+        text: str,
+        options: Options,
+        *,
+        k: int | None = None,
+        context: Context = None,
+    ) -> list[Ranked]:
+        """The best `k` options in order, with reasons. It stores nothing, and calls no LLM."""
+        occasion = arguments.occasion(text, checked_options(options), context, allow_none=False)
+        services, k = self._services.without_chat_models(), arguments.checked_count(k)
+        async with self._user_lock(user):
+            return await parts.rank(services, user, arguments.turn(services, "", occasion), k)
+
+    async def arecord(
+        self,
+        user: str,
+        text: str,
+        *,
+        options: Options | None = None,
+        chosen: Option | str | None = None,
+        output: str | None = None,
+        context: Context = None,
+        event_id: str | None = None,
+    ) -> Turn:
+        """Store a turn that your app carried out, so that it can take feedback."""
+        occasion = arguments.occasion(text, options, context, allow_none=False)
+        stamp = arguments.new_id(event_id, self.namespace, user), self._services.clock()
+        turn = arguments.carried_out(*stamp, occasion, chosen, output)
+        async with self._user_lock(user, wait=0):
+            return await self._runner.shown(user, await parts.record(self._services, user, turn))
+
+    async def apublish(self, event: Event | Mapping[str, Any]) -> str:
+        """Queue a statement or feedback, to be read in the background. Returns the event's id."""
+        return await events.publish(self._engine, event)
+
+    def subscribe(
+        self, user: str | None = None, *, after: str | None = None, timeout: float | None = None
+    ) -> Subscription:
+        """The events from now on, or `after` a cursor, until `timeout` seconds pass with none."""
+        self._engine.check_open()
+        return Subscription(self._engine.feed, self._engine.is_open, user, after, timeout)
+
+    async def aflush(self) -> None:
+        """Apply all events and read all words that are waiting. Raises if some cannot be read."""
+        await events.flush(self._engine)
+
+    async def awork(self, *, reclaim_after: float = 30) -> None:
+        """Apply events as they come, until cancelled; and a dead worker's, after some seconds."""
+        from penchant.runtime.worker import work
+
+        await work(self._engine, reclaim_after)
+
+    asubscribe = subscribe
+    publish = blocking(apublish)
+    request = blocking(arequest)
+    answer = blocking(aanswer)
+    feedback = blocking(afeedback)
+    observe = blocking(aobserve)
+    say = blocking(asay)
+    stream = blocking_iterator(astream)
+    stream_answer = blocking_iterator(astream_answer)
+    rank = blocking(arank)
+    record = blocking(arecord)
+    flush = blocking(aflush)
+
+    def close(self) -> None:
+        """Finish the reading in hand, and release the files. The ledger is safe without it."""
+        self._engine.close()
+
+    async def aclose(self) -> None:
+        await to_thread.run_sync(self.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()

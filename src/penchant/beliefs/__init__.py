@@ -1,0 +1,1 @@
+"""The arithmetic of belief. No I/O."""

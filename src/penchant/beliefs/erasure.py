@@ -1,0 +1,71 @@
+"""Take one preference out of the evidence, leaving what else that evidence taught."""
+
+from dataclasses import replace
+
+from penchant.beliefs.preferences import Preference, describe
+from penchant.beliefs.standards import standard_id
+from penchant.domain.evidence import Claim, Evidence, Stance, Standard
+from penchant.domain.words import folded, stems
+
+
+def without(preference: Preference, evidence: Evidence) -> Evidence | None:
+    """`evidence` as it must be once `preference` is forgotten; None if nothing is left of it."""
+    if checks_against(preference, evidence.confirms):
+        return None
+    if preference.stance is Stance.WRITING:
+        return _without_standard(preference, evidence)
+    kept = [claim for claim in evidence.claims if not _about(preference, claim)]
+    if len(kept) == len(evidence.claims) and evidence.id not in preference.evidence_ids:
+        return evidence
+    return _reworded(evidence, kept, evidence.standards)
+
+
+def _without_standard(preference: Preference, evidence: Evidence) -> Evidence | None:
+    kept = tuple(one for one in evidence.standards if standard_id(one) != preference.id)
+    if len(kept) == len(evidence.standards):
+        return evidence
+    # Their comment may have been read as a taste too.
+    named = set(stems(preference.value))
+    claims = [c for c in evidence.claims if c.stance.firm or named.isdisjoint(stems(c.subject))]
+    return _reworded(evidence, claims, kept)
+
+
+def _reworded(
+    evidence: Evidence, kept: list[Claim], standards: tuple[Standard, ...]
+) -> Evidence | None:
+    if not kept and not standards:
+        return None
+    # The sentence names what is forgotten, so the other claims get a sentence of their own.
+    reworded = []
+    for claim in kept:
+        quote = describe(claim.stance, claim.subject, None)
+        start = len(quote) - len(claim.subject)
+        reworded.append(replace(claim, quote=quote, start=start, restated=False))
+    left = [claim.quote for claim in reworded] or [one.text for one in standards if not one.against]
+    return replace(
+        evidence,
+        text=None if evidence.source == "edit" else "; ".join(dict.fromkeys(left)),
+        standards=standards,
+        claims=tuple(reworded),
+        accepted=None,
+        wanted=None,
+        wanted_none=False,
+        listed=(),
+    )
+
+
+def checks_against(preference: Preference, confirms: str | None) -> bool:
+    """Whether a confirming question was about this hard limit, and so repeats its words."""
+    return confirms is not None and stems(confirms) == stems(preference.value)
+
+
+def _about(preference: Preference, claim: Claim) -> bool:
+    """Earlier, replaced claims on the subject go too, or they would come back into force."""
+    kind = claim.kind or (claim.value.slot.kind if claim.value else "")
+    return (
+        stems(claim.subject) == stems(preference.value)
+        and claim.stance.firm == preference.stance.firm
+        and claim.stance is not Stance.LIFTED
+        and (claim.when is None or claim.when in (preference.scope or ""))
+        and folded(kind) == folded(preference.kind or "")
+    )

@@ -1,0 +1,74 @@
+"""What a piece of evidence did to a person's preferences."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import Literal
+
+from penchant.beliefs.memory import Memory
+from penchant.beliefs.preferences import Preference, preferences, writing
+from penchant.domain.evidence import FEEDBACK, Evidence, Source
+from penchant.domain.vectors import Vectors
+from penchant.domain.words import stems
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learned:
+    """What one thing that a person said or did changed. False if it taught nothing."""
+
+    quote: str
+    at: datetime
+    source: Source
+    new: tuple[Preference, ...] = ()
+    confirmed: tuple[Preference, ...] = ()
+    replaced: tuple[Preference, ...] = ()
+    reason: str | None = None
+    """Why no preference came of it."""
+
+    @property
+    def effect(self) -> Literal["changed", "new", "confirmed", "nothing"]:
+        if self.replaced:
+            return "changed"
+        return "new" if self.new else "confirmed" if self.confirmed else "nothing"
+
+    def __bool__(self) -> bool:
+        return self.effect != "nothing"
+
+
+def nothing_learned(evidence: Evidence, reason: str | None) -> Learned:
+    at = datetime.fromtimestamp(evidence.at, UTC)
+    return Learned(quote=evidence.quote, at=at, source=evidence.source, reason=reason)
+
+
+def absorb(memory: Memory, evidence: Evidence, vectors: Vectors) -> Learned:
+    """Add `evidence` to `memory`, and report the difference that it made."""
+    subjects = {stems(claim.subject) for claim in evidence.claims}
+    occasions = [evidence.occasion] if evidence.occasion and evidence.occasion.options else []
+    occasions += [
+        scope.occasion
+        for scope in ([] if occasions else memory.scopes)
+        if any(stems(trait.words) in subjects for trait in scope.occasion.traits.values())
+    ]
+    displaces = evidence.change or any(c.attribute or c.stance.bound for c in evidence.claims)
+    now = max(evidence.at, memory.latest)
+
+    def affected() -> dict[str, Preference]:
+        found = preferences(memory, vectors, now, occasions, None if displaces else subjects)
+        if evidence.standards or evidence.source in FEEDBACK:
+            found += writing(memory)
+        return {preference.id: preference for preference in found}
+
+    before = affected()
+    memory.extend([evidence])
+    after = affected()
+    supported = [p for p in after.values() if evidence.id in p.evidence_ids]
+    learned = replace(
+        nothing_learned(evidence, None),
+        new=tuple(p for p in supported if p.id not in before),
+        confirmed=tuple(p for p in supported if p.id in before),
+        replaced=tuple(p for p in before.values() if p.id not in after),
+    )
+    if learned:
+        return learned
+    aside = evidence.one_off or (evidence.occasion and evidence.occasion.aside)
+    reason = "It was a one-off, so nothing changes." if aside else "It settles no preference yet."
+    return nothing_learned(evidence, reason)

@@ -1,0 +1,226 @@
+"""Beliefs as a person would list them."""
+
+import hashlib
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import chain
+
+from penchant.beliefs.memory import Memory
+from penchant.beliefs.outlook import look
+from penchant.beliefs.picture import NO_FAVOURITE
+from penchant.beliefs.standards import PROCEDURE, Held
+from penchant.beliefs.statements import Said
+from penchant.domain.evidence import Claim, Occasion, Stance
+from penchant.domain.options import spoken
+from penchant.domain.vectors import Vectors
+from penchant.domain.words import folded, stems
+
+LISTED_ABOVE = 0.7
+SURE_OF_WORDS = 0.95
+RIVALS = 0.5
+"""How alike two subjects must be for a change to one to mean a change from the other."""
+PHRASES = {
+    Stance.FAVOURITE: "prefers",
+    Stance.LIKED: "likes",
+    Stance.FINE: "is fine with",
+    Stance.LESSER: "is less keen on",
+    Stance.DISLIKED: "dislikes",
+    Stance.HARD_LIMIT: "must never have",
+    Stance.REQUIRED: "must have",
+    Stance.LIFTED: "has no limit on",
+    Stance.STATED: "said:",
+    Stance.AT_MOST: "wants at most",
+    Stance.AT_LEAST: "wants at least",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Preference:
+    id: str
+    text: str
+    value: str
+    stance: Stance
+    attribute: str | None
+    kind: str | None
+    scope: str | None
+    """The request or situation that it was learned for; None if it holds everywhere."""
+    confidence: float
+    evidence: tuple[str, ...]
+    """The person's own words or acts, oldest first."""
+    evidence_ids: tuple[str, ...]
+
+
+def describe(stance: Stance, value: str, attribute: str | None) -> str:
+    named = not attribute or set(stems(attribute)) <= set(stems(value))
+    return f"{PHRASES[stance]} {value}" + ("" if named else f" ({spoken(attribute or '')})")
+
+
+def preferences(
+    memory: Memory,
+    vectors: Vectors,
+    now: float,
+    occasions: Iterable[Occasion] | None = None,
+    subjects: Iterable[tuple[str, ...]] | None = None,
+) -> list[Preference]:
+    """What was stated and what choices imply: all of it, or for these subjects and occasions."""
+    written = writing(memory) if occasions is None else []
+    if occasions is None:
+        occasions = [scope.occasion for scope in memory.scopes]
+    found = list(_stated(memory, vectors, subjects))
+    for occasion in occasions:
+        if not occasion.aside and memory.scope_of(occasion):
+            found += _inferred(memory, occasion, vectors, now)
+    by_id: dict[str, list[Preference]] = defaultdict(list)
+    for preference in found:
+        by_id[preference.id].append(preference)
+    tastes = [merged(same, memory) for same in by_id.values()]
+    tastes.sort(key=lambda p: (not p.stance.firm, p.kind or "", p.attribute or "", p.text))
+    return tastes + written
+
+
+def writing(memory: Memory) -> list[Preference]:
+    """The criteria and procedures of every context."""
+    return [*map(as_preference, memory.standards.everything())]
+
+
+def as_preference(held: Held) -> Preference:
+    standard, task = held.standard, held.evidence and held.evidence[-1].occasion
+    steps = standard.matter == PROCEDURE and task
+    return Preference(
+        id=held.id,
+        text=f"Steps: {'; '.join(standard.text.splitlines())}" if steps else standard.text,
+        value=standard.text,
+        stance=Stance.WRITING,
+        attribute=None,
+        kind=None,
+        scope=steps.wording if steps else standard.context or None,
+        confidence=round(held.confidence, 3),
+        evidence=tuple(one.quote for one in held.evidence),
+        evidence_ids=tuple(one.id for one in held.evidence),
+    )
+
+
+def merged(same: list[Preference], memory: Memory) -> Preference:
+    if len(same) == 1:
+        return same[0]
+    ids = {evidence_id for preference in same for evidence_id in preference.evidence_ids}
+    evidence = sorted((memory.evidence[one] for one in ids), key=lambda one: (one.at, one.id))
+    scopes = list(dict.fromkeys(preference.scope for preference in same))
+    return replace(
+        same[0],
+        scope=None if None in scopes else "; ".join(filter(None, scopes[:3])),
+        confidence=max(preference.confidence for preference in same),
+        evidence=tuple(one.quote for one in evidence),
+        evidence_ids=tuple(one.id for one in evidence),
+    )
+
+
+def preference_id(claim: Claim) -> str:
+    """The same for everyone who holds the same."""
+    stance = claim.stance
+    side = stance.value if stance.firm or stance.bound else stance.positive
+    where = folded(claim.kind or ""), folded(claim.attribute or ""), claim.when
+    return hashlib.sha256(repr((stems(claim.subject), side, *where)).encode()).hexdigest()[:12]
+
+
+def _preference(
+    claim: Claim, confidence: float, quotes: Mapping[str, str], scope: str | None
+) -> Preference:
+    stance = claim.stance
+    return Preference(
+        id=preference_id(claim),
+        text=describe(stance, claim.subject, claim.attribute),
+        value=claim.subject,
+        stance=stance,
+        attribute=claim.attribute,
+        kind=claim.kind,
+        scope=scope,
+        confidence=round(confidence, 3),
+        evidence=tuple(quotes.values()),
+        evidence_ids=tuple(quotes),
+    )
+
+
+def _stated(
+    memory: Memory, vectors: Vectors, subjects: Iterable[tuple[str, ...]] | None
+) -> Iterator[Preference]:
+    books = memory.statements
+    topics = books.about(subjects) if subjects is not None else [*books.limits, *books.tastes]
+    for topic, agreeing in (
+        (t, book[t])
+        for t in dict.fromkeys(topics)
+        for book in (books.limits, books.tastes)
+        if t in book
+    ):
+        claim = agreeing[-1].claim
+        # What was said of a value in view is listed with the choices, which may outweigh it.
+        with_choices = topic.in_view and not claim.when and not claim.stance.bound
+        if with_choices or claim.stance in (Stance.LESSER, Stance.LIFTED):
+            continue
+        switches = (books.tastes[one][-1] for one in books.switches if one in books.tastes)
+        if not any(_supersedes(switch, agreeing[-1], vectors) for switch in switches):
+            # A new claim on a topic makes a new list.
+            if memory.listed.get(topic, [None])[0] is not agreeing:
+                memory.listed[topic] = agreeing, _as_listed(agreeing)
+            yield memory.listed[topic][1]
+
+
+def _as_listed(agreeing: list[Said]) -> Preference:
+    claim, latest = agreeing[-1]
+    doubt = math.prod(
+        0 if said.evidence.source == "setting" else 1 - min(said.claim.sure, SURE_OF_WORDS)
+        for said in agreeing
+    )
+    quotes = {evidence.id: evidence.quote for _, evidence in agreeing}
+    found = _preference(claim, 1 - doubt, quotes, claim.when)
+    noted = latest.source == "note" and not claim.stance.firm
+    return replace(found, text=f"noted: {claim.subject}") if noted else found
+
+
+def _supersedes(switch: Said, earlier: Said, vectors: Vectors) -> bool:
+    new, old = switch.claim, earlier.claim
+    if switch.evidence.at <= earlier.evidence.at or (new.when, new.kind) != (old.when, old.kind):
+        return False
+    if new.attribute:
+        return new.attribute == old.attribute and new.stance is old.stance is Stance.FAVOURITE
+    both_liked = {new.stance, old.stance} <= {Stance.FAVOURITE, Stance.LIKED}
+    return both_liked and float(vectors[new.subject] @ vectors[old.subject]) > RIVALS
+
+
+def _inferred(
+    memory: Memory, occasion: Occasion, vectors: Vectors, now: float
+) -> Iterator[Preference]:
+    by_name = {stems(trait.words): value for value, trait in occasion.traits.items()}
+    said = [
+        Said(replace(claim, value=value), evidence)
+        for claim, evidence in (agreeing[-1] for agreeing in memory.statements.tastes.values())
+        if (value := claim.value or by_name.get(stems(claim.subject))) in occasion.traits
+    ]
+    outlook = look(memory, occasion, vectors, now, said)
+    circle = max(outlook.circles, key=lambda circle: circle.weight)
+    support = {side for scope in circle.scopes for side in scope.support}
+    chances = {slot: outlook.chances(slot) for slot in {value.slot for value, _ in support}}
+    # A taste in attributes holds for the whole kind, unless this request has one of its own.
+    whole_kind = occasion.described and circle.shared and not occasion.context
+    for value, liked in sorted(support):
+        top, disliked = chances[value.slot].get(value.name, (0.0, 0.0))
+        confidence = top if liked else disliked
+        if confidence < LISTED_ABOVE or value.name == NO_FAVOURITE:
+            continue
+        quotes, *others = (scope.support.get((value, liked), {}) for scope in circle.scopes)
+        if others:
+            pairs = chain(quotes.items(), *(one.items() for one in others))
+            quotes = dict(sorted(pairs, key=lambda pair: memory.evidence[pair[0]].at))
+        seen = (memory.evidence[one].occasion for one in reversed(quotes))
+        trait = next((one.traits[value] for one in seen if one and value in one.traits), None)
+        claim = Claim(
+            subject=trait.words if trait else value.name,
+            stance=Stance.FAVOURITE if liked else Stance.DISLIKED,
+            quote="",
+            attribute=(trait.attribute if trait else value.slot.attribute) or None,
+            kind=value.slot.kind or None,
+        )
+        general = whole_kind or not (liked or occasion.described)
+        yield _preference(claim, confidence, quotes, None if general else occasion.wording)

@@ -1,0 +1,105 @@
+"""Which of a person's preferences bear on a text."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Collection
+from itertools import islice
+
+import numpy as np
+
+from penchant.beliefs.memory import Memory, Scope
+from penchant.beliefs.preferences import Preference, merged, preferences
+from penchant.domain.evidence import Claim
+from penchant.domain.vectors import Vector, Vectors
+
+MANNER = (
+    "the length and detail of replies and explanations",
+    "the format of an answer: lists, tables, markdown",
+    "the tone of voice and wording of replies",
+    "the language and spelling to write in",
+    "units of measurement and date formats",
+    "how to address me, what name to call me",
+)
+"""A taste in how to be answered bears on every text, though it is like none of them."""
+ABOUT_MANNER = 0.25
+RELEVANT = 0.15
+SIMILAR_REQUEST = 0.3
+"""Any two requests are somewhat alike in form, so they must be more alike to count."""
+SCOPES_OPENED = 3
+
+
+class RecallIndex:
+    """A person's preferences as they stand, laid out to be searched. A new memory needs a new one.
+
+    `find` reads nothing that changes, so it needs no lock.
+    """
+
+    def __init__(self, memory: Memory, vectors: Vectors, now: float) -> None:
+        self._made, self._memory, books = now, memory, memory.statements
+        latest = [said[-1] for book in (books.tastes, books.limits) for said in book.values()]
+        self._stated: dict[str, list[Preference]] = defaultdict(list)
+        stated = preferences(memory, vectors, now, ())
+        self.tastes = [one for one in stated if not one.stance.firm]
+        for one in self.tastes:
+            for evidence_id in one.evidence_ids:
+                self._stated[evidence_id].append(one)
+        self._limits = [one for one in stated if one.stance.firm]
+        self._said = [
+            (
+                evidence.id,
+                [p for p in self._stated.get(evidence.id, ()) if p.value == claim.subject],
+            )
+            for claim, evidence in latest
+        ]
+        self._scopes = list(memory.scopes)
+        self._said_in = {e.evidence.id: scope for scope in self._scopes for e in scope.entries}
+        self._inferred: dict[Scope, list[Preference]] = {}
+
+        texts = [words for claim, _ in latest for words in _sides(claim)]
+        texts += [scope.occasion.wording for scope in self._scopes]
+        rows = {text: row for row, text in enumerate(dict.fromkeys([*MANNER, *texts]))}
+        self._matrix = np.concatenate([*map(vectors.__getitem__, rows)]).reshape(len(rows), -1)
+        places = np.array([rows[text] for text in texts], int)
+        self._sides, self._wordings = np.split(places, [3 * len(latest)])
+        manner = (self._matrix @ self._matrix[: len(MANNER)].T).max(axis=1)[self._sides[1::3]]
+        self._manner = manner * (manner > ABOUT_MANNER)
+
+    def find(
+        self, query: Vector, most: int, cited: Collection[str] = (), vectors: Vectors | None = None
+    ) -> list[Preference] | None:
+        """Every hard limit, then at most `most` others. `cited` is evidence known to bear on it.
+
+        What choices imply is worked out on first need, which takes `vectors` and the person's
+        lock. Without them, the result is then None.
+        """
+        alike = self._matrix @ query
+        scores = np.maximum(alike[self._sides].reshape(-1, 3).max(axis=1), self._manner)
+        found = [(1.0, one) for name in cited for one in self._stated.get(name, ())]
+        near = {self._said_in[name]: 1.0 for name in cited if name in self._said_in}
+        for row in np.argsort(-scores)[: 2 * most + len(self._limits)].tolist():
+            (name, stated), score = self._said[row], float(scores[row])
+            if score > RELEVANT:
+                found += [(score, one) for one in stated]
+                if score > SIMILAR_REQUEST and name in self._said_in:
+                    near.setdefault(self._said_in[name], score)
+        for scope, score in zip(self._scopes, alike[self._wordings].tolist(), strict=True):
+            if score > max(SIMILAR_REQUEST, near.get(scope, 0)):
+                near[scope] = score
+        for scope in heapq.nlargest(SCOPES_OPENED, near, key=near.__getitem__):
+            if scope not in self._inferred:
+                if vectors is None:
+                    return None
+                implied = preferences(self._memory, vectors, self._made, [scope.occasion], ())
+                self._inferred[scope] = implied
+            found += [(near[scope], one) for one in self._inferred[scope]]
+        by_id: dict[str, list[Preference]] = defaultdict(list)
+        for _, one in sorted(found, key=lambda pair: -pair[0]):
+            by_id[one.id].append(one)
+        best = (merged(same, self._memory) for same in by_id.values())
+        return [*self._limits, *islice(best, most)]
+
+
+def _sides(claim: Claim) -> tuple[str, str, str]:
+    """The texts by which a claim can be like another text."""
+    whole = claim.subject if claim.value else claim.sentence
+    return claim.subject, whole, claim.when or whole

@@ -1,0 +1,1 @@
+"""The data types that every other layer shares. No I/O."""

@@ -1,0 +1,212 @@
+"""What a person said or did. These records are the stored truth; beliefs are derived."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Literal
+
+from penchant.domain.options import Option, Trait, Value, traits_of
+
+
+class Stance(StrEnum):
+    FAVOURITE = "favourite"
+    LIKED = "liked"
+    FINE = "fine"
+    LESSER = "lesser"
+    DISLIKED = "disliked"
+    HARD_LIMIT = "hard_limit"
+    REQUIRED = "required"
+    LIFTED = "lifted"
+    AT_MOST = "at_most"
+    AT_LEAST = "at_least"
+    STATED = "stated"
+    """A taste with no clear subject. The whole sentence is read against later options."""
+    WRITING = "writing"
+    """A criterion of their rubric, or the steps that they take to write something."""
+
+    @property
+    def positive(self) -> bool:
+        return self in (Stance.FAVOURITE, Stance.LIKED, Stance.FINE, Stance.REQUIRED)
+
+    @property
+    def firm(self) -> bool:
+        """Whether it binds until the person lifts it."""
+        return self in (Stance.HARD_LIMIT, Stance.REQUIRED)
+
+    @property
+    def bound(self) -> bool:
+        return self in (Stance.AT_MOST, Stance.AT_LEAST)
+
+
+OPENINGS = {
+    Stance.FAVOURITE: "I prefer ",
+    Stance.LIKED: "I like ",
+    Stance.FINE: "I am fine with ",
+    Stance.LESSER: "I am less keen on ",
+    Stance.DISLIKED: "I dislike ",
+    Stance.HARD_LIMIT: "I must never have ",
+    Stance.REQUIRED: "I must have ",
+    Stance.LIFTED: "I can have ",
+    Stance.AT_MOST: "I want at most ",
+    Stance.AT_LEAST: "I want at least ",
+    Stance.STATED: "",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    """One thing that the person's words say of one subject."""
+
+    subject: str
+    stance: Stance
+    quote: str
+    start: int = 0
+    """Where the subject stands in `sentence`."""
+    sure: float = 1.0
+    value: Value | None = None
+    """The value in view that the subject names. If None, later requests look for one."""
+    attribute: str | None = None
+    kind: str | None = None
+    when: str | None = None
+    """The situation it is confined to, in the person's words."""
+    lasting: bool = True
+    """False for a wish about this request, such as "the tea, please"."""
+    by_choice: bool = False
+    """A limit that is a "never" and not an allergy: speaking for the thing is enough to lift it."""
+    number: float | None = None
+    restated: bool = False
+    """The subject is in a chat model's English, and need not stand in the quote."""
+
+    def broken_by(self, option: Option) -> bool:
+        """Whether it is a bound, and the option's number is past it."""
+        number = option.numbers.get(self.value.slot) if self.value and self.stance.bound else None
+        if number is None or self.number is None:
+            return False
+        return number > self.number if self.stance is Stance.AT_MOST else number < self.number
+
+    @property
+    def sentence(self) -> str:
+        """The words to read the claim by. `start` is a place in these."""
+        return f"{OPENINGS[self.stance]}{self.subject}." if self.restated else self.quote
+
+
+@dataclass(frozen=True, kw_only=True)
+class Occasion:
+    """A request, and the options that were in view: none, if it was for something written."""
+
+    request: str
+    options: tuple[Option, ...]
+    context: str = ""
+    allow_none: bool = False
+    aside: bool = False
+    """An exception, or on someone else's behalf: it says nothing about other requests."""
+
+    @cached_property
+    def traits(self) -> dict[Value, Trait]:
+        return traits_of(self.options)
+
+    @cached_property
+    def described(self) -> bool:
+        """Whether the options have attributes to generalise over."""
+        return any(option.identity.slot.sort == "item" for option in self.options)
+
+    @property
+    def wording(self) -> str:
+        return f"{self.request} ({self.context})" if self.context else self.request
+
+    def option(self, option_id: str | None) -> Option | None:
+        return next((option for option in self.options if option.id == option_id), None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standard:
+    """One thing that the person's words, texts or edits show of how they want things written."""
+
+    text: str
+    matter: str
+    side: str = ""
+    """The sides of one matter are rivals, as two greetings are."""
+    context: str = ""
+    sure: float = 0.9
+    against: bool = False
+
+
+Source = Literal[
+    "statement",
+    "setting",
+    "request",
+    "answer",
+    "words",
+    "thumb",
+    "pick",
+    "edit",
+    "plan",
+    "samples",
+    "rubric",
+    "note",
+]
+FEEDBACK: tuple[Source, ...] = ("words", "thumb", "pick", "edit", "plan")
+SPOKEN: tuple[Source, ...] = ("statement", "request", "answer", "words")
+"""The sources whose text is the person speaking to the agent."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    id: str
+    at: float
+    source: Source
+    text: str | None = None
+    claims: tuple[Claim, ...] = ()
+    one_off: bool = False
+    change: bool = False
+    """The person said that their taste has changed."""
+
+    turn_id: str | None = None
+    occasion: Occasion | None = None
+    offered: str | None = None
+    """The id of the option that the agent chose, or None if it chose none."""
+    accepted: bool | None = None
+    wanted: str | None = None
+    wanted_none: bool = False
+    listed: tuple[Value, ...] = ()
+    """The values that the question named."""
+    indifferent: bool = False
+    confirms: str | None = None
+    """The subject of the hard limit that `offered` was checked against; see `accepted`."""
+    standards: tuple[Standard, ...] = ()
+    kind: str | None = None
+    """What sort of thing a note is about."""
+
+    @cached_property
+    def best(self) -> Option | None:
+        """The option that the person turned out to want."""
+        if self.occasion is None or self.confirms:
+            return None
+        return self.occasion.option(self.wanted or (self.offered if self.accepted else None))
+
+    @cached_property
+    def quote(self) -> str:
+        """The person's words or, where they only clicked, what they did."""
+        if self.occasion and not self.occasion.options and self.source not in SPOKEN:
+            thumb = "accepted" if self.accepted else "turned down"
+            act = {"edit": "edited a draft", "plan": "edited a plan"}.get(self.source)
+            return f"({act or f'{thumb} a draft'} for: {self.occasion.request[:80]})"
+        if self.text is not None or self.occasion is None:
+            return self.text or ""
+        if wanted := self.occasion.option(self.wanted):
+            return f"(chose {wanted.label})"
+        offered = self.occasion.option(self.offered) or "none of the options"
+        return f"({'accepted' if self.accepted else 'turned down'} {offered})"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unread:
+    """Words that are safely stored, and have yet to be read into evidence."""
+
+    event: Evidence
+    for_model: bool = False
+    """They were meant for a chat model, so a process without one leaves them alone."""
+    failed: bool = False
+    """They were kept by a call that raised, which its caller may make again."""
+    after: str | None = None
+    """The turn that they followed, and may be feedback on."""

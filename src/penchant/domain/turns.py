@@ -1,0 +1,112 @@
+"""One request from start to finish: what callers see, and what the ledger keeps."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from penchant.domain.evidence import Occasion
+from penchant.domain.options import Option, Scalar, Value
+
+Status = Literal["asking", "done", "blocked"]
+Role = Literal["search", "question", "check"]
+"""What a host's agent wants of a turn: a tool's results in order, the answer to a question of its
+own, or to know that a tool call is within the hard limits."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """A question about one attribute or, if `attribute` is None, about which option."""
+
+    id: str
+    text: str
+    attribute: str | None
+    choices: tuple[Scalar, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mark:
+    """How a text did on one criterion. The rest is None where no model was there to mark it."""
+
+    criterion: str
+    score: float | None = None
+    passed: bool | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    score: float
+    """The mean of the marks, from 0 to 1."""
+    marks: tuple[Mark, ...]
+
+    @property
+    def failed(self) -> list[str]:
+        return [mark.criterion for mark in self.marks if mark.passed is False]
+
+    @property
+    def passed(self) -> bool:
+        return not self.failed
+
+    @classmethod
+    def of(cls, marks: tuple[Mark, ...]) -> "Verdict":
+        scores = [mark.score for mark in marks if mark.score is not None]
+        return cls(score=sum(scores) / max(len(scores), 1), marks=marks)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn:
+    id: str
+    request: str
+    status: Status
+    question: Question | None = None
+    choice: Option | None = None
+    text: str | None = None
+    """What was written, for a request with no options."""
+    confidence: float = 0.0
+    """The chance that the person would have chosen no other."""
+    because: tuple[str, ...] = ()
+    """The evidence for the choice, in the person's own words, latest first."""
+    unchecked: tuple[str, ...] = ()
+    """Hard limits that could not be settled, and words not yet read, which may hold one."""
+    marks: tuple[Mark, ...] = ()
+    """How the text did on each criterion of the person's rubric."""
+    plan: tuple[str, ...] = ()
+    """The steps that it was written by, recalled from a similar task."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Asked:
+    """A question, with what is needed to understand its answer."""
+
+    question: Question
+    listed: tuple[Value, ...] = ()
+    option_ids: tuple[str, ...] = ()
+    confirms: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TurnRecord:
+    """A turn as stored. It points to evidence by id, so forgotten words leave no copy here."""
+
+    id: str
+    at: float
+    occasion: Occasion
+    status: Status
+    conversation: str | None = None
+    asked: tuple[Asked, ...] = ()
+    choice: str | None = None
+    confidence: float = 0.0
+    because: tuple[str, ...] = ()
+    unchecked: tuple[str, ...] = ()
+    text: str | None = None
+    material: str | None = None
+    """Text to work on. It is never evidence, and is dropped when the turn ends."""
+    role: Role | None = None
+    marks: tuple[Mark, ...] = ()
+    plan: tuple[str, ...] = ()
+
+    @property
+    def asked_about(self) -> Occasion:
+        """The occasion of the latest question. With no options, its choices stand in for them."""
+        if self.occasion.options:
+            return self.occasion
+        choices = (Option(str(choice)) for choice in self.asked[-1].question.choices)
+        return replace(self.occasion, options=tuple(choices))

@@ -1,0 +1,83 @@
+"""Sentence embeddings: all-MiniLM-L6-v2 by default, or any LangChain embeddings."""
+
+import threading
+from collections.abc import Iterable
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from penchant.domain.vectors import Vector
+from penchant.errors import ModelError, PenchantError
+from penchant.language.hub import model_file, open_session, padded
+from penchant.language.memo import Memo
+
+if TYPE_CHECKING:
+    from langchain_core.embeddings import Embeddings
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+BATCH = 64
+CACHED_TEXTS = 40_000
+
+
+class Embedder:
+    """Unit vectors for texts, each computed once."""
+
+    def __init__(self, embeddings: "Embeddings | None" = None) -> None:
+        self._embeddings = embeddings
+        self._vectors: Memo[str, Vector] = Memo(self.compute, CACHED_TEXTS)
+
+    async def embed(self, texts: Iterable[str]) -> dict[str, Vector]:
+        return await self._vectors.get(texts)
+
+    def embed_now(self, text: str) -> Vector:
+        return self._vectors.get_now([text])[text]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Tells models apart by what they do, since embeddings have no common name."""
+        if self._embeddings is None:
+            return f"{MODEL}@{REVISION}"
+        probe = self.compute(["Which model made these vectors?"])[0]
+        strongest = np.argsort(-np.abs(probe))[:8]
+        return f"{len(probe)}:{sorted(strongest.tolist())}"
+
+    def clear(self) -> None:
+        self._vectors.clear()
+
+    def compute(self, texts: list[str]) -> Vector:
+        try:
+            if self._embeddings:
+                matrix = np.array(self._embeddings.embed_documents(texts), dtype=np.float32)
+            else:
+                starts = range(0, len(texts), BATCH)
+                matrix = np.concatenate([_minilm(texts[at : at + BATCH]) for at in starts])
+        except PenchantError:
+            raise
+        except Exception as error:
+            raise ModelError(f"The embedding model failed: {error}") from error
+        unit: Vector = matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-9)
+        return unit
+
+
+@cache
+def _load() -> tuple[Tokenizer, Any]:
+    tokenizer = Tokenizer.from_file(str(model_file(MODEL, REVISION, "tokenizer.json")))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(256)
+    return tokenizer, open_session(model_file(MODEL, REVISION, "onnx/model.onnx"))
+
+
+_loading = threading.Lock()
+
+
+def _minilm(texts: list[str]) -> Vector:
+    with _loading:
+        tokenizer, session = _load()
+    ids = padded([tokenizer.encode(text) for text in texts])
+    mask = (ids != 0).astype(np.int64)
+    inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+    summed: Vector = (session.run(None, inputs)[0] * mask[..., None].astype(np.float32)).sum(axis=1)
+    return summed

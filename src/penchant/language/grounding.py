@@ -1,0 +1,292 @@
+"""Understand words said within a turn: which option is meant, and what became of the choice."""
+
+import re
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import replace
+
+from penchant.domain.checks import MAX_LIST
+from penchant.domain.evidence import Claim, Evidence, Occasion, Stance
+from penchant.domain.options import Option, Trait, Value
+from penchant.domain.turns import Asked
+from penchant.domain.words import folded, named_in, stems
+from penchant.language import hints
+from penchant.language.descriptions import are_descriptions
+from penchant.language.embedder import Embedder
+from penchant.language.linking import Linker
+from penchant.language.pointers import position
+from penchant.language.readers.base import Reader, Reading
+
+EAGERNESS = {Stance.FAVOURITE: 3, Stance.LIKED: 2, Stance.FINE: 1}
+SECOND_LOOK = 0.7
+SURE_OF_END, MOST_ENDS = 0.9, 12
+SAME_SORT = 0.3
+"""How like a listed value a new name must be to be taken for a value of the same attribute."""
+
+
+async def read_in_view(
+    text: str, occasion: Occasion, asked: Asked | None, reader: Reader
+) -> Reading:
+    """Read words that may name what is in view. A bare name needs no model, in any language."""
+    names = [trait.words for trait in occasion.traits.values()]
+    names += map(str, asked.question.choices if asked else ())
+    pointing = asked is not None and position(text, len(asked.listed)) is not None
+    if pointing or folded(text) in map(folded, names):
+        claim = Claim(subject=text, stance=Stance.FAVOURITE, quote=text, lasting=False)
+        return Reading(text=text, claims=(claim,))
+    reading = await reader.read(text, names)
+    opening = re.split(r"[.!]\s", text)[0]
+    untagged = not any(claim.start < len(opening) for claim in reading.claims)
+    if asked and untagged and reading.agrees is not False and folded(opening) in map(folded, names):
+        # "Olive. I can't stand red." begins with its answer.
+        claim = Claim(subject=opening, stance=Stance.FAVOURITE, quote=text, lasting=False)
+        reading = replace(reading, claims=(claim, *reading.claims))
+    understood = any(claim.stance is not Stance.STATED for claim in reading.claims)
+    # Unasked, "my wife loves jazz" names an option and is no word on the choice.
+    in_passing = not asked and reading.agrees is None and not reading.claims and not reading.request
+    if understood or in_passing or reader.knows_the_world:
+        return reading
+    return await _second_look(reading, occasion, reader)
+
+
+async def _second_look(reading: Reading, occasion: Occasion, reader: Reader) -> Reading:
+    """Where the words name one thing in view and nothing was made of it, ask about that thing."""
+    text = reading.text
+    names = {trait.words for trait in occasion.traits.values() if len(trait.words) > 2}
+    places = {place for found in named_in(text, names).values() for place in found}
+    if len(places) != 1 or reading.indifferent or reading.unreadable:
+        return reading
+    ((start, end),) = places
+    (verdict,) = await reader.judge([(text, text[start:end])])
+    sure = max(verdict.favoured, verdict.disliked)
+    if sure < SECOND_LOOK:
+        return reading
+    stance = Stance.FAVOURITE if verdict.favoured == sure else Stance.DISLIKED
+    claim = Claim(
+        subject=text[start:end],
+        stance=stance,
+        quote=text,
+        start=start,
+        sure=round(sure, 2),
+        lasting=False,
+    )
+    return replace(reading, claims=(claim,))
+
+
+async def ground(
+    blank: Evidence,
+    reading: Reading,
+    asked: Asked | None,
+    reader: Reader,
+    embedder: Embedder,
+    known: Container[Value] = (),
+    *,
+    hint_chance: float = 1.0,
+) -> Evidence:
+    """Fill in `blank`, an answer to `asked` or else feedback, with what the words say.
+
+    `known` are the values that the person has spoken of before. `hint_chance` is the most
+    that the chance of a hint can be, before the words are read.
+    """
+    occasion = blank.occasion
+    assert occasion is not None
+    traits = dict(occasion.traits)
+    if asked and asked.question.attribute:
+        for value, choice in zip(asked.listed, asked.question.choices, strict=True):
+            traits.setdefault(value, Trait(asked.question.attribute, choice, value.name))
+    shown = asked.listed if asked else blank.listed
+    pointable = shown or [option.identity for option in occasion.options]
+    infer = blank.source != "request"
+    # "A bag, please" asks for the kind, and singles out no "tote bag".
+    kinds = {stems(option.kind) for option in occasion.options if option.kind}
+    kinds -= {stems(trait.words) for trait in traits.values()}
+    specific = [claim for claim in reading.claims if stems(claim.subject) not in kinds]
+    claims = await _linked(specific, traits, pointable, asked, reader, embedder, infer=infer)
+
+    evidence = replace(
+        blank, one_off=reading.one_off, change=reading.change, listed=asked.listed if asked else ()
+    )
+    if asked and asked.confirms:
+        agrees = False if any(claim.stance.firm for claim in claims) else reading.agrees
+        lasting = tuple(claim for claim in claims if claim.lasting)
+        return replace(
+            evidence, claims=lasting, accepted=agrees, confirms=asked.confirms, listed=()
+        )
+    prior = min(hints.chance(blank, reading, claims, traits), hint_chance)
+    if hinted := await hints.hinted(
+        reading.text, hints.open_to(traits, asked), prior, reader, embedder
+    ):
+        # The reader's guesses at what else a hint means are worse than these.
+        kept = [
+            claim
+            for claim in claims
+            if claim.stance.firm
+            or claim.stance is Stance.LIFTED
+            or (claim.lasting and not claim.value and not asked)
+        ]
+        objects = reading.agrees is False and not asked
+        return replace(
+            evidence,
+            claims=(*hinted, *kept),
+            listed=(),
+            accepted=False if objects and blank.accepted is None else blank.accepted,
+        )
+    if asked and asked.question.attribute and reading.indifferent:
+        # "I don't mind" is about the attribute, and not only the few values that were named.
+        rest = (v for v in traits if v.slot[:3] == asked.listed[0].slot[:3] and v not in known)
+        evidence = replace(evidence, listed=tuple(dict.fromkeys([*asked.listed, *rest]))[:MAX_LIST])
+    if asked:
+        claims += _yes_or_no(reading, asked, claims)
+    by_identity = {option.identity: option for option in occasion.options}
+    offered = occasion.option(blank.offered)
+    wanted = _pick(claims, by_identity, praised=reading.agrees is True and not asked)
+    named = {claim.value for claim in claims if claim.value in by_identity}
+    if not (asked or wanted or offered) and reading.agrees is False and len(named) == 1 and infer:
+        # Whoever objects to getting nothing, and names one option, wanted that one.
+        wanted = next(option for value, option in by_identity.items() if value in named)
+        claims = [claim for claim in claims if claim.value not in named]
+    # A pick among options is recorded as such, and says nothing of a label for good.
+    claims = [c for c in claims if c.lasting or not (c.value and c.value in by_identity and wanted)]
+    evidence = replace(evidence, claims=tuple(claims))
+    if asked:
+        return replace(
+            evidence,
+            wanted=wanted.id if wanted else None,
+            wanted_none=reading.wants_none and not wanted and bool(asked.option_ids),
+            indifferent=reading.indifferent and not any(claim.value for claim in claims),
+        )
+    if blank.wanted:
+        return evidence
+    accepted = (
+        _verdict(reading, claims, offered, wanted) if blank.accepted is None else blank.accepted
+    )
+    return replace(
+        evidence,
+        accepted=accepted,
+        wanted=wanted.id if wanted and wanted is not offered else None,
+        wanted_none=reading.wants_none and not wanted and occasion.allow_none,
+    )
+
+
+async def _linked(
+    claims: Sequence[Claim],
+    traits: Mapping[Value, Trait],
+    pointable: Sequence[Value],
+    asked: Asked | None,
+    reader: Reader,
+    embedder: Embedder,
+    *,
+    infer: bool,
+) -> list[Claim]:
+    linker = Linker(traits, reader, embedder)
+    slots = {value.slot for value in asked.listed} if asked else set()
+    labels = (trait.words for value, trait in traits.items() if value.slot.sort == "label")
+    # A request that shares a word with a description has not picked it.
+    hints_only = not infer and are_descriptions(labels)
+    linked = []
+    for claim in claims:
+        if claim.stance is Stance.STATED or (hints_only and not linker.named(claim)):
+            linked.append(claim)
+            continue
+        values = [] if claim.stance.bound else linker.named(claim)
+        place = position(claim.subject, len(pointable))
+        if not values and not claim.stance.bound:
+            values = linker.shortened(claim) if place is None else [pointable[place]]
+        values = [value for value in values if value.slot in slots] or values
+        if not infer and len(values) > 1:
+            # A word that is in a product's name and in its attribute singles out the attribute.
+            values = [value for value in values if not value.slot.quiet] or values
+        if place is not None and values and not values[0].slot.attribute:
+            # "Option B" will be something else next time.
+            claim = replace(claim, lasting=False)
+        elif place is not None and values:
+            claim = replace(claim, subject=traits[values[0]].words)
+        if claim.by_choice and asked and asked.question.attribute:
+            # Invited to say which values are out, people say "never" of a plain dislike.
+            claim = replace(claim, stance=Stance.DISLIKED, by_choice=False)
+        if len(values) > 1 and claim.stance.positive and not infer:
+            # Asking for "a tea" passes over the rest, and leaves which tea to their taste.
+            values = [v for v in traits if v.slot == values[0].slot and v not in values]
+            claim = replace(claim, stance=Stance.DISLIKED, sure=1.0)
+            linked += [replace(claim, value=value) for value in values]
+            continue
+        if len(values) > 1 and claim.stance is Stance.FAVOURITE:
+            claim = replace(claim, stance=Stance.LIKED)
+        found = [replace(claim, value=value) for value in values]
+        if not found and not infer and claim.stance.positive:
+            found = await _ends_asked_for(claim, traits, reader)
+        if not found and (infer or claim.stance.bound):
+            (found,) = await linker.link([claim], {})
+            found = [one for one in found if one.sure > 0.6]
+            found = [one for one in found if one.value and one.value.slot in slots] or found[:1]
+        categories = [slot for slot in slots if slot.sort == "category"]
+        if categories and not found and not claim.stance.bound:
+            # Asked about an attribute, people name values that are not on offer.
+            listed = [traits[value].words for value in pointable]
+            vectors = await embedder.embed([claim.subject, *listed])
+            if max(vectors[claim.subject] @ vectors[words] for words in listed) > SAME_SORT:
+                found = [replace(claim, value=Value(categories[0], folded(claim.subject)))]
+        # A limit is about what the person named, whatever it was taken to mean here.
+        general = claim.stance.firm or claim.stance is Stance.LIFTED
+        linked += [claim] if general or not found else found
+    return linked
+
+
+async def _ends_asked_for(
+    claim: Claim, traits: Mapping[Value, Trait], reader: Reader
+) -> list[Claim]:
+    """Asking for "the cheapest" is an order, where "something healthy" is a hint."""
+    ends = [value for value in traits if value.slot.sort == "direction"][:MOST_ENDS]
+    verdicts = await reader.judge([(claim.sentence, traits[end].words) for end in ends])
+    sure = (end for end, one in zip(ends, verdicts, strict=True) if one.favoured > SURE_OF_END)
+    return [replace(claim, value=end) for end in sure]
+
+
+def _yes_or_no(reading: Reading, asked: Asked, claims: list[Claim]) -> list[Claim]:
+    """What "yes", "no" or "none of those" says of the values that the question listed."""
+    spoken_of = {claim.value for claim in claims}
+    values = [value for value in asked.listed if value not in spoken_of]
+    if reading.wants_none and not asked.option_ids:
+        stance = Stance.DISLIKED
+    elif reading.agrees is None or claims:
+        return []
+    elif len(asked.listed) == 1:
+        stance = Stance.FINE if reading.agrees else Stance.DISLIKED
+    elif {type(choice) for choice in asked.question.choices} == {bool}:
+        values = [asked.listed[asked.question.choices.index(reading.agrees)]]
+        stance = Stance.FAVOURITE
+    else:
+        return []
+    return [
+        Claim(subject=v.name, stance=stance, quote=reading.text, value=v, lasting=False)
+        for v in values
+    ]
+
+
+def _pick(claims: list[Claim], by_identity: dict[Value, Option], *, praised: bool) -> Option | None:
+    """The one option that the words favour most. After praise, a taste is not a correction."""
+    scores = {
+        claim.value: (EAGERNESS[claim.stance], not claim.lasting)
+        for claim in claims
+        if claim.value and claim.value in by_identity and claim.stance in EAGERNESS
+        if not (praised and claim.lasting)
+    }
+    top = [value for value, score in scores.items() if score == max(scores.values())]
+    return by_identity[top[0]] if len(top) == 1 else None
+
+
+def _verdict(
+    reading: Reading, claims: list[Claim], offered: Option | None, wanted: Option | None
+) -> bool | None:
+    """Whether the person accepted what the agent did."""
+    if wanted:
+        return wanted is offered
+    if offered is None:
+        return True if reading.wants_none else reading.agrees
+    has = offered.traits.keys()
+    if reading.wants_none or any(c.value in has and not c.stance.positive for c in claims):
+        return False
+    slots = {value.slot for value in has}
+    missing = (c for c in claims if c.value and c.value.slot in slots and c.value not in has)
+    if reading.agrees is None and any(claim.stance is Stance.FAVOURITE for claim in missing):
+        return False
+    return reading.agrees

@@ -1,0 +1,126 @@
+"""Notes about a person, in the third person: what they claim, and which values they name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from penchant.beliefs.statements import Said
+from penchant.domain.evidence import OPENINGS, Claim, Evidence, Stance
+from penchant.domain.options import Trait, Value
+from penchant.domain.words import WORD, stem, stems
+from penchant.language.readers.base import Judge, Reader
+from penchant.language.readers.passages import SENTENCE_END
+
+SECOND_HAND, NAMED = 0.85, 0.96
+"""How sure a note's own claims can be, and its word on a value in view."""
+AGAINST, SILENT = 0.93, 0.03
+GAP = 3
+"""How many other words may stand among those of a name, as in "4 or 5 star"."""
+MOST_READ = 24
+PERSON = r"(?:the )?(?:user|customer|client)"
+SUBJECT = re.compile(
+    rf"\b(?:{PERSON}|he|she|^they)\b(?!')((?: \w+ly| also| often| always| never)? )(\w+)", re.I
+)
+OWNER = re.compile(rf"\b(?:{PERSON}'s|his|her|their)\b", re.IGNORECASE)
+VERBS = {"is": "am", "are": "am", "has": "have", "does": "do", "was": "was", "goes": "go"}
+TOKEN = re.compile(r"(?:\+|(?<=[A-Z])-(?=\d))?[^\W_]+[+#]*")
+
+
+def first_person(sentence: str) -> str:
+    """The note as the person would say it, which is what readers know.
+
+    >>> first_person("The user often books her seat early.")
+    'I often book my seat early.'
+    """
+
+    def speaking(found: re.Match[str]) -> str:
+        verb = found[2]
+        return f"I{found[1]}{VERBS.get(verb) or re.sub(r'(?<!s)s$', '', verb)}"
+
+    return SUBJECT.sub(speaking, OWNER.sub("my", sentence))
+
+
+async def claims_in(note: str, kind: str | None, reader: Reader) -> tuple[Claim, ...]:
+    """Each sentence, kept whole; and any hard limit. Only the person themselves can lift one."""
+    sentences = [one for one in SENTENCE_END.split(note.strip()) if WORD.search(one)]
+    reading = await reader.read(" ".join(map(first_person, sentences)))
+    limits = (
+        replace(
+            claim,
+            quote=next((one for one in sentences if claim.subject in one), note),
+            start=len(OPENINGS[claim.stance]),
+            restated=True,
+        )
+        for claim in reading.claims
+        if claim.lasting and claim.stance.firm
+    )
+    whole = (
+        Claim(subject=one, stance=Stance.STATED, quote=one, sure=SECOND_HAND, kind=kind)
+        for one in sentences
+    )
+    return (*limits, *whole)
+
+
+async def read_against(
+    notes: Sequence[Evidence], traits: Mapping[Value, Trait], judge: Judge
+) -> list[Said]:
+    """What the notes say of the values that they name. Of rivals, the first is the favourite."""
+    found: dict[Value, tuple[str, Evidence]] = {}
+    for note in reversed(notes):
+        names = {
+            value: trait.words
+            for value, trait in traits.items()
+            if not value.slot.quiet and value.slot.sort != "direction"
+            if not (note.kind and value.slot.kind) or stems(note.kind) == stems(value.slot.kind)
+        }
+        for value, sentence in _mentions(note.text or "", names) if names else ():
+            if len(found) < MOST_READ:
+                found.setdefault(value, (sentence, note))
+    pairs = [
+        (first_person(sentence), traits[value].words) for value, (sentence, _) in found.items()
+    ]
+    said, taken = [], set()
+    for (value, (sentence, note)), verdict in zip(
+        found.items(), await judge.judge(pairs), strict=True
+    ):
+        if verdict.disliked > AGAINST:
+            stance = Stance.DISLIKED
+        elif verdict.favoured > SILENT:
+            stance = Stance.FINE if value.slot in taken else Stance.FAVOURITE
+            taken.add(value.slot)
+        else:
+            continue
+        claim = Claim(
+            subject=traits[value].words, stance=stance, quote=sentence, value=value, sure=NAMED
+        )
+        said.append(Said(claim, note))
+    return said
+
+
+@lru_cache(maxsize=20_000)
+def _tokens(text: str) -> tuple[str, ...]:
+    return tuple(TOKEN.findall(text))
+
+
+def _mentions(note: str, names: Mapping[Value, str]) -> Iterator[tuple[Value, str]]:
+    """In the note's order. "Fiction" is not named by "science fiction", if that is in view too."""
+    by_spelling, by_stem = defaultdict(list), defaultdict(list)
+    for value, name in names.items():
+        by_spelling[stem("".join(_tokens(name)))].append(value)
+        for word in set(map(stem, _tokens(name))) if len(_tokens(name)) > 1 else ():
+            by_stem[word].append(value)
+    longest = max(len(_tokens(name)) for name in names.values()) + 1
+    for sentence in SENTENCE_END.split(note):
+        words, end = _tokens(sentence), 0
+        for start, word in enumerate(words):
+            for stop in range(min(start + longest, len(words)), max(start, end), -1):
+                if values := by_spelling.get(stem("".join(words[start:stop]))):
+                    yield from ((value, sentence) for value in values)
+                    end = stop
+                    break
+            for value in by_stem.get(stem(word), ()):
+                own = _tokens(names[value])
+                if set(map(stem, own)) <= set(map(stem, words[start : start + len(own) + GAP])):
+                    yield value, sentence

@@ -1,0 +1,1 @@
+"""The readers, which turn a person's words into claims."""

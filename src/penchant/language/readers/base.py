@@ -1,0 +1,64 @@
+"""What a reader must do. Nodes know readers only through this protocol."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from penchant.domain.evidence import Claim
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """What a text says, before it is tied to any option."""
+
+    text: str
+    claims: tuple[Claim, ...] = ()
+    request: bool = False
+    agrees: bool | None = None
+    indifferent: bool = False
+    wants_none: bool = False
+    one_off: bool = False
+    change: bool = False
+    unreadable: bool = False
+    """Some of it is in a language that the reader does not know."""
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """The chance of each stance that a text takes to an option; the rest is silence."""
+
+    favourite: float
+    liked: float
+    fine: float
+    disliked: float
+    at_risk: float
+    """The text sets a hard limit, and the option's name does not tell whether it is broken."""
+
+    @property
+    def favoured(self) -> float:
+        return self.favourite + self.liked + self.fine
+
+
+class Judge(Protocol):
+    async def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
+        """For each (quote, option): what the quote implies for an option that it may not name."""
+        ...
+
+    def clear(self) -> None:
+        """Drop any cached text."""
+        ...
+
+
+class Reader(Judge, Protocol):
+    @property
+    def knows_the_world(self) -> bool:
+        """Whether to ask it about options that look unrelated, and to trust its silence."""
+        ...
+
+    async def read(self, text: str, names: Sequence[str] = ()) -> Reading:
+        """`names` are those of the options and values in view, which the text may mention."""
+        ...
+
+    async def weigh_hint(self, text: str, wishes: Sequence[str]) -> list[float]:
+        """For each wish, the log of how much likelier it makes the text; or else nothing."""
+        ...

@@ -1,0 +1,87 @@
+"""Cut a text into what the network reads at once, and put it in the form that it reads best."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from penchant.domain.words import named_in, stems
+from penchant.language.readers.labels import STAND_INS
+
+PASSAGE = 240
+"""Characters read at once: enough for "Coffee? Never again.", few enough to stay accurate."""
+CLAUSE = re.compile(r".+?(?:[,;.!?]+(?=\s)|$)", re.DOTALL)
+NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\s*\n\s*")
+
+
+def passages(text: str) -> Iterator[str]:
+    """Runs of whole sentences, each a stretch of `text` itself."""
+    start = end = 0
+    for stop, resume in [*(gap.span() for gap in SENTENCE_END.finditer(text)), (len(text),) * 2]:
+        if stop - start > PASSAGE and end > start:
+            yield from _wrapped(text[start:end])
+            start = end
+        end = resume
+    yield from _wrapped(text[start:])
+
+
+def _wrapped(passage: str) -> list[str]:
+    return textwrap.wrap(passage.strip(), 400, replace_whitespace=False, expand_tabs=False)
+
+
+def clause_at(text: str, position: int) -> str:
+    """The stretch of `text` around `position` that has no stop or comma in it."""
+    return next(found.group() for found in CLAUSE.finditer(text) if found.end() > position).strip()
+
+
+def number_in(text: str) -> float | None:
+    found = NUMBER.search(text)
+    return float(found.group().replace(",", "")) if found else None
+
+
+def mostly_latin(text: str) -> bool:
+    letters = [character for character in text if character.isalpha()]
+    return 2 * sum(ord(letter) < 0x250 for letter in letters) >= len(letters)
+
+
+class Masked:
+    """A passage with one word standing in for each long name.
+
+    The network then need not guess where "ice-cold water with ice" ends, and is not swayed by
+    the "no" in "no-lid design".
+
+    >>> masked = Masked("Not the side door, please", ["side door"])
+    >>> masked.text, masked.source(8), masked.source(13)
+    ('Not the alpha, please', 8, 17)
+    """
+
+    def __init__(self, passage: str, names: Sequence[str]) -> None:
+        self.passage = passage
+        long = named_in(passage, (name for name in names if len(stems(name)) > 1))
+        heads = {stems(name)[-1] for name in names}
+        places = sorted(
+            {place for found in long.values() for place in found},
+            key=lambda place: (place[0], -place[1]),
+        )
+        text, self._sources, end = "", list[int](), 0
+        for number, (start, stop) in enumerate(places):
+            if start >= end:
+                stand_in = STAND_INS[number % len(STAND_INS)]
+                text += passage[end:start] + stand_in
+                self._sources += [*range(end, start), *[start] * len(stand_in)]
+                end = stop
+        self._sources += range(end, len(passage) + 1)
+        self.text = _calm((text + passage[end:]).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
+
+        self.expected = " ".join(sorted(heads.intersection(stems(self.text))))
+        """The stems in the text that some name ends with."""
+
+    def source(self, position: int) -> int:
+        """Where a position in the masked text lies in the passage."""
+        return self._sources[position]
+
+
+def _calm(text: str) -> str:
+    """Shouting in lower case, with every character still in its place."""
+    calm = text.capitalize()
+    return calm if text.isupper() and len(calm) == len(text) > 3 else text

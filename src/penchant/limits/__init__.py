@@ -1,0 +1,1 @@
+"""Hard limits: which options a person may have."""

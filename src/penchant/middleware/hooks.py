@@ -1,0 +1,229 @@
+"""The middleware: which of Penchant's jobs happens at which of the host's hooks."""
+
+import logging
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal
+
+from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
+from langchain.agents.middleware.types import ToolCallRequest
+from langchain_core.messages import AIMessage
+from langchain_core.tools import BaseTool
+from langgraph.errors import GraphBubbleUp, is_invalid_resume
+from langgraph.runtime import Runtime
+
+from penchant.agent import Penchant
+from penchant.domain.options import Option, checked_options
+from penchant.errors import InvalidInputError
+from penchant.language.memory_prompt import Recall
+from penchant.middleware import guard as guarding
+from penchant.middleware import listening, prompting, replies, results
+from penchant.middleware.questions import ask_preference
+from penchant.middleware.revising import Revision
+from penchant.middleware.run import (
+    TURN_ID,
+    HostState,
+    Run,
+    can_pause,
+    facts_of,
+    results_in,
+    since_model,
+    user_of,
+)
+from penchant.runtime import arguments
+
+log = logging.getLogger("penchant")
+
+Update = dict[str, Any] | None
+
+
+class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
+    """Makes a `create_agent` app remember, ask and adapt. The person is `context.user_id`.
+
+    Args:
+        options_from: For each search tool, a function from its result to options, to be ranked.
+        guard: The tools whose calls are checked against hard limits. As a mapping, each has a
+            function from the call's arguments to what the call is for.
+        max_questions: How often a run may pause to ask about a taste. It needs a checkpointer.
+        rubric: "advisory" puts the person's rubric in the prompt. "buffered" also holds a reply
+            back until it is marked, and has it rewritten if it fails. None leaves it out.
+    """
+
+    state_schema = HostState
+
+    def __init__(
+        self,
+        agent: Penchant,
+        *,
+        options_from: results.OptionsFrom | None = None,
+        guard: Iterable[str] | Mapping[str, guarding.Describe] = (),
+        max_questions: int = 1,
+        rubric: Literal["advisory", "buffered"] | None = "advisory",
+    ) -> None:
+        if rubric not in ("advisory", "buffered", None):
+            raise InvalidInputError('rubric must be "advisory", "buffered" or None.')
+        self._rubric = rubric
+        self._engine, self._bridge = agent._engine, agent._bridge
+        self._options_from = dict(options_from or {})
+        names = [guard] if isinstance(guard, str) else guard
+        self._guards = dict(guard) if isinstance(guard, Mapping) else dict.fromkeys(names)
+        self._max_questions = arguments.checked_budget(max_questions)
+        self.tools = [ask_preference] if max_questions else []
+
+    async def abefore_agent(self, state: HostState, runtime: Runtime[Any]) -> Update:
+        user, messages = user_of(runtime.context), state["messages"]
+        run = listening.new_run(messages)
+        with _shielded("listen"):
+            run = await listening.hear(self._engine, user, messages, run, state.get("penchant_run"))
+        return {"penchant_run": run, TURN_ID: run["id"]}
+
+    async def abefore_model(self, state: HostState, runtime: Runtime[Any]) -> Update:
+        user, run = user_of(runtime.context), _run(state)
+        fresh = [
+            message
+            for message in results_in(since_model(state["messages"]))
+            if message.name in (ask_preference.name, *self._options_from)
+            and message.tool_call_id not in run["notes"]
+        ]
+        if not fresh:
+            return None
+        run, answered = deepcopy(run), []
+        run["notes"] |= {message.tool_call_id: "" for message in fresh}
+        # One failure ends them all, or the answer to one's question could meet another's.
+        with _shielded("weigh a tool's results"):
+            for message in fresh:
+                budget = max(self._max_questions - len(run["answers"]), 0) * can_pause()
+                answered += await results.weigh(
+                    self._engine, user, run, message, self._options_from, budget
+                )
+        return {"penchant_run": run, "messages": answered}
+
+    async def aafter_agent(self, state: HostState, runtime: Runtime[Any]) -> Update:
+        user = user_of(runtime.context)
+        with _shielded("record the turn"):
+            run, facts = _run(state), facts_of(runtime.context)
+            await replies.record(
+                self._engine, user, run, state["messages"], self._options_from, facts
+            )
+        return None
+
+    def before_agent(self, state: HostState, runtime: Runtime[Any]) -> Update:
+        return self._bridge.call(self.abefore_agent, state, runtime)
+
+    def before_model(self, state: HostState, runtime: Runtime[Any]) -> Update:
+        return self._bridge.call(self.abefore_model, state, runtime)
+
+    def after_agent(self, state: HostState, runtime: Runtime[Any]) -> Update:
+        return self._bridge.call(self.aafter_agent, state, runtime)
+
+    def wrap_model_call(
+        self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
+    ) -> ModelResponse[Any]:
+        revision = self._bridge.call(self._briefed, request)
+        while revision.request:
+            self._bridge.call(revision.take, handler(revision.request))
+        return _stamped(revision.response, request)
+
+    async def awrap_model_call(
+        self,
+        request: ModelRequest[Any],
+        handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]],
+    ) -> ModelResponse[Any]:
+        revision = await self._briefed(request)
+        while revision.request:
+            await revision.take(await handler(revision.request))
+        return _stamped(revision.response, request)
+
+    def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[..., Any]) -> Any:
+        return handler(self._guarded(request))
+
+    async def awrap_tool_call(self, request: ToolCallRequest, handler: Callable[..., Any]) -> Any:
+        return await handler(self._guarded(request))
+
+    async def _briefed(self, request: ModelRequest[Any]) -> Revision:
+        user_of(request.runtime.context)
+        run, found = _run(request.state), Recall()
+        with _shielded("recall"):
+            found = await prompting.recalled(self._engine, run, request, writing=bool(self._rubric))
+        asking = can_pause() and len(run["answers"]) < self._max_questions
+        return Revision(
+            prompting.briefed(request, run, found.prompt, asking=asking),
+            [one.text for one in found.criteria if self._rubric == "buffered"],
+            self._engine.services.critic,
+        )
+
+    def _guarded(self, request: ToolCallRequest) -> ToolCallRequest:
+        if not self._guards:
+            return request
+        # A misspelt name would leave the real tool unguarded.
+        known = {tool.name for tool in (*request.runtime.tools, request.tool) if tool}
+        if missing := sorted(self._guards.keys() - known):
+            raise InvalidInputError(
+                f"guard names {missing[0]!r}, which is none of the agent's tools."
+            )
+
+        def wrapped(tool: BaseTool) -> BaseTool:
+            if tool.name not in self._guards:
+                return tool
+            return guarding.Guarded(
+                **{
+                    field: getattr(tool, field)
+                    for field in ("name", "description", "args_schema", "metadata", "tags")
+                },
+                tool=tool,
+                objection=partial(self._objection, request, tool.name),
+                bridge=self._bridge,
+            )
+
+        # A reviewer's edit can turn a call into one of another tool.
+        runtime = replace(request.runtime, tools=[*map(wrapped, request.runtime.tools)])
+        return replace(request, tool=request.tool and wrapped(request.tool), runtime=runtime)
+
+    async def _objection(
+        self, request: ToolCallRequest, name: str, args: dict[str, Any]
+    ) -> str | None:
+        user, run = user_of(request.runtime.context), _run(request.state)
+
+        async def options() -> list[Option]:
+            if describe := self._guards[name]:
+                given = describe(args)
+                return [*checked_options([given] if isinstance(given, Option | str) else given)]
+            seen = await replies.seen(
+                self._engine, user, request.state["messages"], self._options_from
+            )
+            return guarding.options_of(args, seen)
+
+        with _shielded("check a tool call", "the call is not run"):
+            info = request.runtime.execution_info
+            assert info is not None
+            return await guarding.objection(
+                self._engine, user, options, name, run["id"], info.task_id
+            )
+        return guarding.NOT_CHECKED
+
+
+def _run(state: Any) -> Run:
+    """A thread that was paused before the middleware was added has no run."""
+    run: Run = state.get("penchant_run") or listening.new_run(state["messages"])
+    return run
+
+
+def _stamped(response: ModelResponse[Any], request: ModelRequest[Any]) -> ModelResponse[Any]:
+    for message in response.result:
+        if isinstance(message, AIMessage):
+            message.response_metadata[TURN_ID] = _run(request.state)["id"]
+    return response
+
+
+@contextmanager
+def _shielded(job: str, outcome: str = "the agent goes on without") -> Iterator[None]:
+    """The host answers even when Penchant cannot help."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, GraphBubbleUp) or is_invalid_resume(error):
+            raise
+        log.exception("Penchant could not %s, so %s.", job, outcome)

@@ -1,0 +1,77 @@
+"""Record the host's reply as a turn, with the option that it offered, so that it takes feedback."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+
+from langchain_core.messages import AnyMessage
+
+from penchant.domain.checks import MAX_MATERIAL
+from penchant.domain.evidence import Occasion
+from penchant.domain.options import Option
+from penchant.domain.words import named_in
+from penchant.middleware.results import OptionsFrom, forgotten, options_in
+from penchant.middleware.run import Run, last_reply, results_in
+from penchant.pipeline import rank as parts
+from penchant.runtime import arguments
+from penchant.runtime.engine import Engine
+
+SEARCHES = "(replies with options)"
+
+
+async def record(
+    engine: Engine,
+    user: str,
+    run: Run,
+    messages: Sequence[AnyMessage],
+    options_from: OptionsFrom,
+    context: str,
+) -> None:
+    reply = last_reply(messages)
+    text = str(reply.text) if reply else ""
+    if reply and not text.strip() and reply.tool_calls:
+        # A structured response, or a tool that answers for the model.
+        text = json.dumps(reply.tool_calls[-1]["args"], ensure_ascii=False)
+    searches = (one for one in results_in(messages) if run["notes"].get(one.tool_call_id))
+    found = {option.id: option for one in searches for option in options_in(one, options_from)}
+    offered = as_offered(list(found.values()), text)
+    # "The second one" in their next message means the second that the reply named.
+    options = tuple(dict.fromkeys([*offered, *found.values()]))
+    turn = arguments.carried_out(
+        run["id"],
+        engine.services.clock(),
+        Occasion(request=run["request"], options=options, context="" if options else context),
+        offered[0] if offered else None,
+        text[:MAX_MATERIAL].strip() or None,
+    )
+    async with engine.user_lock(user, wait=0):
+        if not await forgotten(engine, user, run):
+            await parts.record(
+                engine.services,
+                user,
+                replace(turn, conversation=SEARCHES if options else run["id"]),
+            )
+
+
+async def seen(
+    engine: Engine, user: str, messages: Sequence[AnyMessage], options_from: OptionsFrom
+) -> list[Option]:
+    """The options that tools have found, latest last. The ledger has those that were summarised."""
+    last = await engine.services.ledger.last_turn(user, SEARCHES)
+    found = (option for one in results_in(messages) for option in options_in(one, options_from))
+    return [*(last.occasion.options if last else ()), *found]
+
+
+def as_offered(options: Sequence[Option], reply: str) -> list[Option]:
+    """The options that a reply names, in the order in which it names them."""
+    by_name = {option.label: option for option in options}
+    # An id such as "2" is in any reply.
+    by_name |= {one.id: one for one in options if len(one.id) > 2 and not one.id.isdigit()}
+    places = [(a, b, name) for name, at in named_in(reply, by_name).items() for a, b in at]
+    named, end = [], 0
+    # Longest first, as "Hotel Sol" is inside "Hotel Sol Mar".
+    for start, stop, name in sorted(places, key=lambda place: (place[0], -place[1])):
+        if start >= end:
+            named.append(by_name[name])
+            end = stop
+    return list(dict.fromkeys(named))

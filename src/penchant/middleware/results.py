@@ -1,0 +1,107 @@
+"""Put a tool's results in order for the person, and answer the model's own questions."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from langchain_core.messages import ToolMessage
+
+from penchant.domain.evidence import Occasion
+from penchant.domain.options import Option, checked_options
+from penchant.domain.turns import TurnRecord
+from penchant.language import prompts
+from penchant.language.assistant import distinct
+from penchant.middleware.questions import ask_preference, carry_through
+from penchant.middleware.run import Run
+from penchant.nodes.detect_ambiguity import KNOWN_ABOVE
+from penchant.pipeline import rank as parts
+from penchant.runtime import arguments
+from penchant.runtime.engine import Engine
+
+OptionsFrom = Mapping[str, Callable[[Any], Iterable[Option | str]]]
+
+LISTED = 10
+WAIT_FOR_WORDS = 2.0
+
+
+def options_in(message: ToolMessage, options_from: OptionsFrom) -> tuple[Option, ...]:
+    if (convert := options_from.get(message.name or "")) is None:
+        return ()
+    result = message.artifact
+    if result is None:
+        result = message.text
+        with suppress(ValueError):
+            result = json.loads(result) if result else []
+    options = (one if isinstance(one, Option) else Option(one) for one in convert(result))
+    unique = {option.id: option for option in options}
+    return checked_options(unique.values()) if unique else ()
+
+
+async def weigh(
+    engine: Engine,
+    user: str,
+    run: Run,
+    message: ToolMessage,
+    options_from: OptionsFrom,
+    budget: int,
+) -> list[ToolMessage]:
+    """Add to `run` what there is to say of a tool's result. Returns any message to replace."""
+    asking = message.name == ask_preference.name
+    if asking:
+        options = tuple(map(Option, distinct(message.artifact["choices"])))
+    else:
+        options = options_in(message, options_from)
+    if not options or await forgotten(engine, user, run):
+        return []
+    turn = TurnRecord(
+        id=arguments.new_id(run["id"], user, message.tool_call_id),
+        at=engine.services.clock(),
+        occasion=Occasion(request=run["request"], options=options),
+        status="asking",
+        conversation=run["id"],
+        role="question" if asking else "search",
+    )
+    wording = message.artifact["question"] if asking else None
+    done = await carry_through(
+        engine, user, turn, run["answers"], budget=budget, wait=WAIT_FOR_WORDS, wording=wording
+    )
+    run["cited"] += done.because
+    if not asking:
+        run["notes"][message.tool_call_id] = await _ranking(engine, user, turn, done)
+    elif done.asked:
+        # Their answer belongs to the conversation; what was remembered does not.
+        said = prompts.data(they_answered=run["answers"][done.asked[-1].question.id][1])
+        return [message.model_copy(update={"content": said})]
+    else:
+        known = done.choice if done.confidence > KNOWN_ABOVE else None
+        run["notes"][message.tool_call_id] = (
+            f"No need to ask: {prompts.data(go_with=known)}" if known else "Use your judgement."
+        )
+    return []
+
+
+async def forgotten(engine: Engine, user: str, run: Run) -> bool:
+    """Whether the person was erased since the run began, so that its words must not be stored."""
+    return run["person"] is None or run["person"] != await engine.services.ledger.key(user)
+
+
+async def _ranking(engine: Engine, user: str, turn: TurnRecord, done: TurnRecord) -> str:
+    """`done` is `turn` as it ended, with its questions but perhaps only a shortlist."""
+    async with engine.user_lock(user, wait=0):
+        ranking = await parts.rank(engine.services, user, replace(turn, asked=done.asked))
+    passing = {one.option for one in ranking}
+    ruled_out = [option for option in turn.occasion.options if option not in passing]
+    fields = prompts.data(
+        best_first=_names(one.option for one in ranking[:LISTED]),
+        may_break_a_hard_limit=_names(one.option for one in ranking[:LISTED] if one.unchecked),
+        never_offer=_names(ruled_out[: 5 * LISTED]),
+        more_never_offer=max(len(ruled_out) - 5 * LISTED, 0),
+    )
+    return f"These results for this person, as data: {fields}"
+
+
+def _names(options: Iterable[Option]) -> list[str]:
+    full = (one.label if one.id == one.label else f"{one.label} ({one.id})" for one in options)
+    return [prompts.clipped(name, 120) for name in full]

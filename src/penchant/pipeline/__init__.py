@@ -1,0 +1,1 @@
+"""The stages of a turn. Every way of calling Penchant goes through these functions."""

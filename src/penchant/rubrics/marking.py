@@ -1,0 +1,45 @@
+"""Mark a text against a rubric: by code where it can, and the rest in one call to a model."""
+
+import logging
+from collections.abc import Sequence
+
+from anyio import to_thread
+
+from penchant.domain.turns import Mark, Verdict
+from penchant.errors import ModelError
+from penchant.rubrics.critic import Critic
+from penchant.rubrics.parsing import parse
+from penchant.rubrics.prose import Prose
+
+log = logging.getLogger("penchant")
+
+
+def counted(text: str, criteria: Sequence[str], critic: Critic | None) -> Verdict:
+    """The verdict with no call to a model. Marks that it gave earlier still count."""
+    prose, marks = Prose(text), []
+    by_model = critic.marked(text, criteria) if critic else {}
+    for criterion in criteria:
+        rule = parse(criterion)
+        score = rule.mark(prose) if rule else by_model.get(criterion)
+        if score is None:
+            marks.append(Mark(criterion=criterion))
+        else:
+            marks.append(
+                Mark(criterion=criterion, score=round(score * 1.0, 4), passed=score >= 0.5)
+            )
+    return Verdict.of(tuple(marks))
+
+
+async def marked(text: str, criteria: Sequence[str], critic: Critic | None) -> Verdict:
+    if critic:
+        await critic.mark(text, [one for one in criteria if not parse(one)])
+    return await to_thread.run_sync(counted, text, criteria, critic)
+
+
+async def marked_if_possible(text: str, criteria: Sequence[str], critic: Critic | None) -> Verdict:
+    """A draft is not lost for want of its marks: those that are missing show as None."""
+    try:
+        return await marked(text, criteria, critic)
+    except ModelError as error:
+        log.warning("A draft could not be marked in full: %s", error)
+        return counted(text, criteria, critic)

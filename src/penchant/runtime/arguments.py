@@ -1,0 +1,223 @@
+"""Turn a caller's arguments into records, or refuse them before anything is stored."""
+
+import hashlib
+import math
+import uuid
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import islice
+
+from pydantic import ValidationError
+
+from penchant.beliefs.preferences import describe
+from penchant.domain.checks import (
+    MAX_CRITERION,
+    MAX_EDIT,
+    MAX_ID,
+    MAX_LABEL,
+    MAX_LIST,
+    MAX_MATERIAL,
+    MAX_QUESTIONS,
+    MAX_TEXT,
+    checked_text,
+)
+from penchant.domain.evidence import Claim, Evidence, Occasion, Source, Stance
+from penchant.domain.options import Option, Scalar, checked_options, spoken
+from penchant.domain.turns import TurnRecord
+from penchant.errors import ConflictError, InvalidInputError, NotFoundError
+from penchant.pipeline.services import Services
+
+Context = Mapping[str, object] | str | None
+
+
+def optional_id(value: str | None, name: str) -> str | None:
+    return None if value is None else checked_text(value, name, MAX_ID)
+
+
+def new_id(event_id: str | None, *owner: str) -> str:
+    """The same id for the same event, though not the caller's own, which may be personal."""
+    if optional_id(event_id, "event id") is None:
+        return uuid.uuid4().hex
+    return hashlib.sha256(repr((event_id, owner)).encode()).hexdigest()[:32]
+
+
+def checked_budget(max_questions: int) -> int:
+    if not isinstance(max_questions, int) or not 0 <= max_questions <= MAX_QUESTIONS:
+        raise InvalidInputError(f"max_questions must be a whole number from 0 to {MAX_QUESTIONS}.")
+    return max_questions
+
+
+def context_of(context: Context) -> str:
+    if isinstance(context, Mapping):
+        context = "; ".join(sorted(f"{name}: {fact}" for name, fact in context.items()))
+    return checked_text(context, "context") if context else ""
+
+
+def sentences(given: Iterable[object] | str | None, name: str) -> tuple[str, ...]:
+    """One sentence or several, each on a line of its own."""
+    several = isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping)
+    found = [*islice(given, MAX_LIST + 1)] if several else [given] * (given is not None)  # type: ignore[arg-type]
+    if len(found) > MAX_LIST:
+        raise InvalidInputError(f"Pass at most {MAX_LIST} at a time.")
+    return tuple(" ".join(checked_text(one, name, MAX_CRITERION).split()) for one in found)
+
+
+def occasion(
+    text: str,
+    options: Iterable[Option | str] | None,
+    context: Context,
+    *,
+    allow_none: bool,
+) -> Occasion:
+    return Occasion(
+        request=checked_text(text, "request"),
+        options=() if options is None else checked_options(options),
+        context=context_of(context),
+        allow_none=bool(allow_none),
+    )
+
+
+def turn(
+    services: Services, turn_id: str, occasion: Occasion, material: str | None = None
+) -> TurnRecord:
+    return TurnRecord(
+        id=turn_id,
+        at=services.clock(),
+        occasion=occasion,
+        status="asking",
+        material=checked_text(material, "material", MAX_MATERIAL) if material else None,
+    )
+
+
+def carried_out(
+    turn_id: str, now: float, occasion: Occasion, chosen: Option | str | None, output: str | None
+) -> TurnRecord:
+    if not isinstance(chosen, Option | str | None):
+        raise InvalidInputError("chosen must be an Option or its id, such as ranked.option.")
+    choice = chosen.id if isinstance(chosen, Option) else chosen
+    if chosen is not None and not occasion.option(choice):
+        if occasion.options:
+            raise NotFoundError(f"None of the options has the id {str(choice)[:80]!r}.")
+        occasion = replace(occasion, options=checked_options([chosen]))
+    text = None if output is None else checked_text(output, "output", MAX_MATERIAL)
+    return TurnRecord(
+        id=turn_id, at=now, occasion=occasion, status="done", choice=choice, text=text
+    )
+
+
+def statement(evidence_id: str, now: float, text: str) -> Evidence:
+    return Evidence(
+        id=evidence_id, at=now, source="statement", text=checked_text(text, "statement")
+    )
+
+
+def invalid(what: str, error: ValidationError) -> InvalidInputError:
+    first = error.errors()[0]
+    place = f" at {'.'.join(map(str, first['loc']))}" if first["loc"] else ""
+    return InvalidInputError(f"The {what} is wrong{place}: {first['msg']}")
+
+
+def checked_count(k: int | None) -> int | None:
+    if k is not None and (not isinstance(k, int) or k < 1):
+        raise InvalidInputError("k must be a whole number, 1 or more.")
+    return k
+
+
+def feedback(
+    evidence_id: str,
+    now: float,
+    record: TurnRecord,
+    text: str | None,
+    accepted: bool | None,
+    preferred: Option | str | None,
+    edited: str | None,
+    plan: Iterable[str] | None = None,
+) -> Evidence:
+    if record.status == "asking":
+        raise ConflictError("This turn is still waiting for an answer. Call answer() first.")
+    forms: dict[Source, object] = {
+        "words": text,
+        "pick": preferred,
+        "thumb": accepted,
+        "edit": edited,
+        "plan": plan,
+    }
+    source = next((name for name, given in forms.items() if given is not None), None)
+    if source is None:
+        raise InvalidInputError(
+            "The feedback is empty. Pass text, accepted, preferred, edited or plan."
+        )
+    if (edited is not None and source != "edit") or (plan is not None and source != "plan"):
+        raise InvalidInputError("Pass an edit in a call of its own.")
+    if accepted is not None and not isinstance(accepted, bool):
+        raise InvalidInputError("accepted must be True or False.")
+    shown, wanted = record.occasion, None
+    if preferred is not None:
+        wanted = preferred.id if isinstance(preferred, Option) else preferred
+        if isinstance(preferred, Option) and not shown.option(wanted):
+            shown = replace(shown, options=(*shown.options, preferred))
+        if not shown.option(wanted):
+            raise NotFoundError(
+                f"This turn has no option with the id {str(wanted)[:80]!r}. For an option outside "
+                "its shortlist, pass the Option itself."
+            )
+        accepted = wanted == record.choice
+    words, longest = (text, MAX_TEXT) if edited is None else (edited, MAX_EDIT)
+    if plan is not None:
+        words = "\n".join(sentences(plan.splitlines() if isinstance(plan, str) else plan, "step"))
+    if source in ("edit", "plan") and record.text is not None:
+        # It is about what was written, whatever options that named.
+        shown = replace(shown, options=())
+    return Evidence(
+        id=evidence_id,
+        at=now,
+        source=source,
+        text=None if words is None else checked_text(words, "feedback", longest),
+        turn_id=record.id,
+        occasion=shown,
+        offered=record.choice,
+        accepted=accepted,
+        wanted=None if accepted else wanted,
+    )
+
+
+def setting(
+    now: float, value: Scalar, stance: Stance | str, attribute: str | None, kind: str | None
+) -> Evidence:
+    try:
+        stance = Stance(str(stance).lower().replace(" ", "_").replace("favorite", "favourite"))
+    except ValueError:
+        stance = Stance.STATED
+    if stance in (unsettable := (Stance.STATED, Stance.WRITING)):
+        known = ", ".join(one for one in Stance if one not in unsettable)
+        raise InvalidInputError(f"The stance must be one of: {known}.")
+    for name, given in (("attribute", attribute), ("kind", kind)):
+        if given is not None:
+            checked_text(given, name, MAX_LABEL)
+    number = None
+    if isinstance(value, bool) and attribute:
+        subject = spoken(attribute) if value else f"not {spoken(attribute)}"
+    elif (
+        isinstance(value, int | float)
+        and attribute
+        and abs(value) < 2**63
+        and not math.isnan(value)
+    ):
+        subject, number = f"{value:.12g}", float(value)
+    elif isinstance(value, str):
+        subject = checked_text(value, "value", MAX_LABEL).strip()
+    else:
+        raise InvalidInputError("The value must be a string, or an attribute's number or boolean.")
+    if stance.bound and number is None:
+        raise InvalidInputError(f"The stance {stance} needs a number and its attribute.")
+    quote = describe(stance, subject, attribute)
+    claim = Claim(
+        subject=subject,
+        stance=stance,
+        quote=quote,
+        start=len(describe(stance, "", None)),
+        attribute=attribute,
+        kind=kind,
+        number=number,
+    )
+    return Evidence(id=new_id(None), at=now, source="setting", text=quote, claims=(claim,))

@@ -1,0 +1,148 @@
+"""Read, in the background, words that are stored but not yet read."""
+
+import asyncio
+import concurrent.futures
+import logging
+import threading
+import time
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import NamedTuple
+
+from cachetools import LRUCache
+
+from penchant.domain.evidence import SPOKEN, Evidence, Unread
+from penchant.errors import ReplyError
+from penchant.language.grounding import read_in_view
+from penchant.nodes.update_drift import KEPT, learn
+from penchant.pipeline.services import Services
+from penchant.rubrics.reactions import comments_on
+from penchant.runtime.bridge import Bridge
+from penchant.runtime.conversation import as_feedback
+
+DRAIN_SECONDS = 30
+LONGEST_PAUSE = 60
+BAD_REPLIES = 3
+"""After this many refusals or senseless replies, the local reader takes a text over."""
+AT_ONCE = 16
+
+log = logging.getLogger("penchant")
+
+
+class Setback(NamedTuple):
+    failures: int
+    retry_at: float
+    bad_replies: Counter[str]
+
+
+class Backlog:
+    """Each person's words are read in order, with their lock free while the reader works."""
+
+    def __init__(self, services: Services, bridge: Bridge) -> None:
+        self._services, self._bridge = services, bridge
+        self._jobs: dict[str, Future[None]] = {}
+        self._setbacks: LRUCache[str, Setback] = LRUCache(10_000)
+        self._mutex = threading.RLock()
+        self._slots = asyncio.Semaphore(AT_ONCE)
+
+    async def add(self, user: str, events: Sequence[Evidence], after: str | None = None) -> str:
+        """Start reading, and return the person's key as soon as the words are safe."""
+        key = await self.keep(user, events, after)
+        self._start(user)
+        return key
+
+    async def keep(self, user: str, events: Sequence[Evidence], after: str | None = None) -> str:
+        for_model = self._services.reads_with_model
+        unread = [Unread(event=event, for_model=for_model, after=after) for event in events]
+        return await self._services.ledger.add(user, unread=unread)
+
+    async def settle(self, user: str, seconds: float | None) -> None:
+        """Wait until the person's words are read, reading has failed, or the time is up."""
+        if await self._services.ledger.unread(user):
+            with self._mutex:
+                job = self._jobs.get(user) or self._start(user)
+            await asyncio.wait([asyncio.wrap_future(job)], timeout=seconds)
+
+    async def flush(self) -> None:
+        """Read everyone's words now, and raise the first failure."""
+        users = await self._services.ledger.people_with_unread()
+        jobs = [asyncio.wrap_future(self._start(user, insist=True)) for user in users]
+        for outcome in await asyncio.gather(*jobs, return_exceptions=True):
+            if isinstance(outcome, BaseException):
+                raise outcome
+
+    def drain(self) -> None:
+        """Let the work in hand finish. What does not is still stored, for the next start."""
+        with self._mutex:
+            jobs = list(self._jobs.values())
+        concurrent.futures.wait(jobs, DRAIN_SECONDS)
+
+    def _start(self, user: str, *, insist: bool = False) -> Future[None]:
+        def ended(job: Future[None]) -> None:
+            with self._mutex:
+                if self._jobs.get(user) is job:
+                    del self._jobs[user]
+
+        with self._mutex:
+            job = self._bridge.submit(self._work(user, self._jobs.get(user), insist=insist))
+            self._jobs[user] = job
+            job.add_done_callback(ended)
+            return job
+
+    async def _work(self, user: str, earlier: Future[None] | None, *, insist: bool) -> None:
+        if earlier:
+            with suppress(Exception):
+                await asyncio.wrap_future(earlier)
+        setback = self._setbacks.get(user, Setback(0, 0.0, Counter()))
+        if time.monotonic() < setback.retry_at and not insist:
+            return
+        try:
+            async with self._slots:
+                for unread in await self._services.ledger.unread(user):
+                    if insist or self._services.reads_with_model or not unread.for_model:
+                        await self._read_somehow(user, unread, setback.bad_replies)
+        except Exception as error:
+            pause = min(2 ** min(setback.failures, 10) - 1, LONGEST_PAUSE)
+            self._setbacks[user] = setback._replace(
+                failures=setback.failures + 1, retry_at=time.monotonic() + pause
+            )
+            if insist:
+                raise
+            log.warning("A person's words could not be read yet: %s", error)
+        else:
+            self._setbacks.pop(user, None)
+
+    async def _read_somehow(self, user: str, unread: Unread, bad_replies: Counter[str]) -> None:
+        try:
+            await _read(user, unread, self._services)
+        except ReplyError:
+            bad_replies[unread.event.id] += 1
+            if bad_replies[unread.event.id] < BAD_REPLIES:
+                raise
+            await _read(user, unread, self._services.without_chat_models())
+
+
+async def _read(user: str, unread: Unread, services: Services) -> None:
+    event, ledger = unread.event, services.ledger
+    turn_id = unread.after or event.turn_id
+    turn = await ledger.turn(user, turn_id) if turn_id else None
+    asked = {one.question.id + KEPT: one for one in turn.asked}.get(event.id) if turn else None
+    reader = services.reader
+    if services.reads_with_model:
+        async with ledger.lock(user):
+            reader = services.reader_for(user, await services.people.load(user))
+    # The slow part, outside the lock. The reader keeps its result for the calls below.
+    if event.text is not None and event.source in SPOKEN:
+        if occasion := event.occasion or (turn and turn.occasion):
+            await read_in_view(event.text, occasion, asked, reader)
+        if not event.occasion:
+            await reader.read(event.text)
+    async with ledger.lock(user):
+        person = await services.people.load(user)
+        # Meanwhile another process may have read the words, or the person been forgotten.
+        if unread in person.unread:
+            if turn and unread.after and (turn.occasion.options or comments_on(event.quote, turn)):
+                event = await as_feedback(event, turn, person, reader, services.embedder) or event
+            await learn(user, event, asked, services)

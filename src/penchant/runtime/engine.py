@@ -1,0 +1,126 @@
+"""Open an agent's stores and models, let calls in one person at a time, and close it all."""
+
+import weakref
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager
+from typing import Any
+
+from langchain_core.embeddings import Embeddings
+from langgraph.checkpoint.base import BaseCheckpointSaver
+
+from penchant.domain.checks import MAX_ID, checked_text
+from penchant.errors import StoreError
+from penchant.language.assistant import Assistant
+from penchant.language.chat import Chat
+from penchant.language.embedder import Embedder
+from penchant.language.model_judge import ModelJudge
+from penchant.language.readers.base import Reader
+from penchant.language.readers.local import LocalReader
+from penchant.language.readers.model import ModelReader
+from penchant.pipeline.services import Services
+from penchant.rubrics.critic import Critic
+from penchant.runtime.backlog import Backlog
+from penchant.runtime.bridge import Bridge
+from penchant.runtime.runner import Runner
+from penchant.runtime.settings import Settings
+from penchant.stores.adapters import Adapters
+from penchant.stores.backends import open_stores
+from penchant.stores.database import store_errors
+from penchant.stores.ledger import Ledger
+from penchant.stores.people import People
+
+WAIT_FOR_WORDS = 10.0
+"""The seconds that a call waits for words that are being read in the background."""
+
+
+class Engine:
+    def __init__(
+        self,
+        settings: Settings,
+        embeddings: Embeddings | None,
+        checkpointer: BaseCheckpointSaver[Any] | None,
+        reader: Reader | None,
+    ) -> None:
+        embedder, self.bridge = Embedder(embeddings), Bridge()
+        with store_errors(), ExitStack() as opened:
+            ledger, checkpointer, index, self.feed, self.inbox = open_stores(
+                opened,
+                home=settings.home,
+                namespace=settings.namespace,
+                redis_url=settings.redis_url,
+                chroma_url=settings.chroma_url,
+                checkpointer=checkpointer,
+                fingerprint=lambda: embedder.fingerprint,
+            )
+            adapters = Adapters(settings.home, settings.namespace, settings.redis_url, ledger)
+            adapters.sweep()
+            opened.callback(self.bridge.close)
+            self._release = weakref.finalize(self, opened.pop_all().close)
+        self.namespace = settings.namespace
+        people, local = People(ledger, index, embedder), reader or LocalReader()
+        self.services = _services(settings, ledger, people, embedder, local, adapters)
+        self.runner = Runner(self.services, checkpointer)
+        self.backlog = Backlog(self.services, self.bridge)
+
+    def is_open(self) -> bool:
+        return self._release.alive
+
+    def check_open(self) -> None:
+        if not self.is_open():
+            raise StoreError("This Penchant is closed. Make a new one.")
+
+    def admit(self, user: str) -> None:
+        self.check_open()
+        checked_text(user, "user id", MAX_ID)
+
+    @asynccontextmanager
+    async def user_lock(self, user: str, *, wait: float = WAIT_FOR_WORDS) -> AsyncIterator[None]:
+        """Hold the person's lock, after waiting up to `wait` seconds for their unread words."""
+        self.admit(user)
+        if wait:
+            await self.backlog.settle(user, wait)
+        async with self.services.ledger.lock(user):
+            yield
+
+    def close(self) -> None:
+        if self._release.alive:
+            self.backlog.drain()
+        self._release()
+
+
+class Methods:
+    """A group of `Penchant`'s methods."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._bridge, self._user_lock = engine, engine.bridge, engine.user_lock
+        self._services, self._runner = engine.services, engine.runner
+
+
+def _services(
+    settings: Settings,
+    ledger: Ledger,
+    people: People,
+    embedder: Embedder,
+    local: Reader,
+    adapters: Adapters,
+) -> Services:
+    reader, chat = local, None
+    if settings.reader:
+        chat = Chat(settings.reader, "reader")
+        reader = ModelReader(chat=chat, weigher=ModelJudge(chat), embedder=embedder, stand_in=local)
+    reviewing = settings.judge or settings.assistant
+    judge = Chat(reviewing, "judge") if reviewing else chat
+    reviewer = ModelJudge(judge) if judge else None
+    return Services(
+        ledger=ledger,
+        people=people,
+        embedder=embedder,
+        reader=reader,
+        local_reader=local,
+        checker=reviewer if reviewer and settings.judge else reader,
+        assistant=Assistant(Chat(settings.assistant, "assistant")) if settings.assistant else None,
+        reviewer=reviewer,
+        critic=Critic(chat, judge) if judge else None,
+        adapters=adapters,
+        pooling=settings.pooling,
+    )

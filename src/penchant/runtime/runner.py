@@ -1,0 +1,158 @@
+"""Run the graph for one call. The caller holds the person's lock."""
+
+import asyncio
+import contextvars
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.graph import StateGraph
+from langgraph.types import Command
+
+from penchant.beliefs.learning import Learned
+from penchant.domain.checks import MAX_ID, checked_text
+from penchant.domain.evidence import Evidence
+from penchant.domain.turns import Turn, TurnRecord
+from penchant.errors import ConflictError, ExpiredError, NotFoundError
+from penchant.graphs.loop import wire
+from penchant.language.chat import OnToken
+from penchant.nodes.act import ON_TOKEN
+from penchant.nodes.clarify import payload
+from penchant.nodes.state import State
+from penchant.nodes.update_drift import update_drift
+from penchant.pipeline.services import Services
+from penchant.stores.people import Person
+
+QUESTION_LIFETIME = 7 * 24 * 3600
+SWEEP_EVERY = 3600
+
+
+class Runner:
+    def __init__(self, services: Services, checkpointer: BaseCheckpointSaver[Any]) -> None:
+        self.services, self.checkpointer = services, checkpointer
+        loop = wire(StateGraph(State), services)
+        self._pausable = loop.compile(checkpointer, name="penchant")
+        # A run that cannot pause has nothing to checkpoint.
+        self._straight = loop.compile(False, name="penchant")
+        self._swept = 0.0
+
+    async def request(
+        self, user: str, record: TurnRecord, max_questions: int, on_token: OnToken | None = None
+    ) -> Turn:
+        state = State(user=user, turn_id=record.id, max_questions=max_questions, record=record)
+        if not max_questions:
+            run = self._straight.ainvoke(state, {"configurable": {ON_TOKEN: on_token}})
+            return _shown(await _isolated(run))
+        await self._sweep()
+        return await self._run_checkpointed(state, record.id, on_token)
+
+    async def answer(
+        self,
+        user: str,
+        turn_id: str,
+        text: str,
+        question_id: str | None = None,
+        on_token: OnToken | None = None,
+    ) -> Turn:
+        record = await self.record(user, turn_id)
+        person = await self.services.people.load(user)
+        ids = [asked.question.id for asked in record.asked]
+        if not ids:
+            raise ConflictError("This turn asked no question. Use feedback() to comment on it.")
+        if question_id is not None and question_id not in ids:
+            raise NotFoundError("This turn has no such question. Pass turn.question.id.")
+        question_id = question_id or ids[-1]
+        earlier = person.memory.evidence.get(question_id)
+        if earlier and earlier.text != text:
+            raise ConflictError("This question already has another answer. Use feedback().")
+        if record.status != "asking" or question_id != ids[-1]:
+            return view(record, person)
+        if await self.expired(record):
+            raise ExpiredError("This question has expired. Make the request again.")
+        if (await self._pausable.aget_state(_thread(turn_id))).next != ("clarify",):
+            # An earlier answer failed half way, such as on a model's download: pause again.
+            paused = State(question=payload(record.asked[-1].question))
+            await self._pausable.aupdate_state(_thread(turn_id), paused, as_node="detect_ambiguity")
+        return await self._run_checkpointed(Command(resume=text), turn_id, on_token)
+
+    async def learn(self, user: str, event: Evidence) -> Learned:
+        """The graph would run this one node, and take as long again to start."""
+        return (await update_drift(State(user=user, event=event), self.services))["lesson"]
+
+    async def record(self, user: str, turn_id: str) -> TurnRecord:
+        record = await self.services.ledger.turn(user, checked_text(turn_id, "turn id", MAX_ID))
+        if record is None:
+            raise NotFoundError(
+                f"This person has no turn {turn_id!r}. Pass the id of a turn that was theirs."
+            )
+        return record
+
+    async def shown(self, user: str, record: TurnRecord) -> Turn:
+        return view(record, await self.services.people.load(user))
+
+    async def expired(self, record: TurnRecord) -> bool:
+        too_old = self.services.clock() - record.at > QUESTION_LIFETIME
+        return too_old or await self.checkpointer.aget_tuple(_thread(record.id)) is None
+
+    async def drop_threads(self, threads: list[str]) -> None:
+        for thread in threads:
+            await self.checkpointer.adelete_thread(thread)
+            await self.services.ledger.drop_thread(thread)
+
+    async def _run_checkpointed(
+        self, start: State | Command[Any], turn_id: str, on_token: OnToken | None
+    ) -> Turn:
+        config: RunnableConfig = {"configurable": {"thread_id": turn_id, ON_TOKEN: on_token}}
+        try:
+            result = await _isolated(self._pausable.ainvoke(start, config, durability="exit"))
+        except BaseException:
+            if not isinstance(start, Command):
+                await self.checkpointer.adelete_thread(turn_id)
+            raise
+        record: TurnRecord = result["record"]
+        if record.status != "asking":
+            await (
+                self.drop_threads([turn_id])
+                if record.asked
+                else self.checkpointer.adelete_thread(turn_id)
+            )
+        return _shown(result)
+
+    async def _sweep(self) -> None:
+        now = self.services.clock()
+        if now - self._swept > SWEEP_EVERY:
+            self._swept = now
+            await self.drop_threads(
+                await self.services.ledger.threads(before=now - QUESTION_LIFETIME)
+            )
+
+
+def view(record: TurnRecord, person: Person) -> Turn:
+    """A stored turn as callers see it."""
+    return Turn(
+        id=record.id,
+        request=record.occasion.request,
+        status=record.status,
+        question=record.asked[-1].question if record.status == "asking" else None,
+        choice=record.occasion.option(record.choice),
+        text=record.text,
+        confidence=record.confidence,
+        because=person.quotes(record.because),
+        unchecked=person.quotes(record.unchecked),
+        marks=record.marks,
+        plan=record.plan,
+    )
+
+
+def _shown(result: dict[str, Any]) -> Turn:
+    return view(result["record"], result["person"])
+
+
+def _thread(turn_id: str) -> RunnableConfig:
+    return {"configurable": {"thread_id": turn_id}}
+
+
+async def _isolated(run: Any) -> dict[str, Any]:
+    """Called from a host's node, the graph would join the host's thread and stream."""
+    result: dict[str, Any] = await asyncio.create_task(run, context=contextvars.Context())
+    return result

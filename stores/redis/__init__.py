@@ -1,0 +1,1 @@
+"""The stores that many workers share."""

@@ -1,0 +1,242 @@
+"""The ledger in Redis. docs/service.md lists the keys."""
+
+import json
+import uuid
+import zlib
+from collections.abc import Collection, Sequence
+
+from penchant.domain.evidence import Evidence, Unread
+from penchant.domain.turns import TurnRecord
+from penchant.errors import StoreError
+from penchant.stores.database import threaded
+from penchant.stores.feed import KEPT, OutEvent
+from penchant.stores.ledger import Changes
+from penchant.stores.redis.leases import Leases
+from penchant.stores.redis.space import RedisSpace
+from penchant.stores.redis.streams import OUT
+from penchant.stores.schema import EVIDENCE, TURN, UNREAD, written
+
+WRITE = """
+local lock, about, evidence, turns, unread, threads, votes = unpack(KEYS)
+local keys, waiting, paused, owners, tally, out = unpack(KEYS, 8)
+local token, user, fresh, kept, w = ARGV[1], ARGV[2], ARGV[3], ARGV[4], cjson.decode(ARGV[5])
+if token ~= '' and redis.call('GET', lock) ~= token then return false end
+for _, id in ipairs(w.erase and redis.call('SMEMBERS', votes) or w.unvote or {}) do
+    if redis.call('SREM', votes, id) == 1 and redis.call('HINCRBY', tally, id, -1) < 1 then
+        redis.call('HDEL', tally, id)
+    end
+end
+for _, id in ipairs(w.vote or {}) do
+    if redis.call('SADD', votes, id) == 1 then redis.call('HINCRBY', tally, id, 1) end
+end
+if w.erase then
+    redis.call('SREM', keys, redis.call('HGET', about, 'key') or '')
+    redis.call('DEL', about, evidence, turns, unread)
+end
+if w.enrol and redis.call('HSETNX', about, 'key', fresh) == 1 then
+    redis.call('SADD', keys, fresh)
+end
+for _, e in ipairs(w.evidence) do
+    if redis.call('HSETNX', about, 'has:' .. e[1], '') == 1 then
+        redis.call('RPUSH', evidence, e[2])
+    end
+end
+for _, t in ipairs(w.turns) do
+    redis.call(w.replace and 'HSET' or 'HSETNX', turns, t[1], t[2])
+    local last = redis.call('HGET', about, t[3])
+    if not last or tonumber(string.match(last, '^%S+')) <= tonumber(t[4]) then
+        redis.call('HSET', about, t[3], t[4] .. ' ' .. t[1])
+    end
+    if w.thread then
+        redis.call('SADD', threads, w.thread)
+        redis.call('ZADD', paused, t[4], w.thread)
+        redis.call('HSET', owners, w.thread, threads)
+    end
+end
+for _, u in ipairs(w.unread) do redis.call('HSETNX', unread, u[1], u[2]) end
+for _, id in ipairs(w.read) do redis.call('HDEL', unread, id) end
+redis.call(redis.call('EXISTS', unread) == 1 and 'SADD' or 'SREM', waiting, user)
+for _, n in ipairs(w.events) do redis.call('XADD', out, 'MAXLEN', '~', kept, '*', 'event', n) end
+return redis.call('HGET', about, 'key') or ''
+"""
+"""Every write is this one script, so that it is all or none, and refused to a lapsed lease."""
+OWN = ("lock", "about", "evidence", "turns", "unread", "threads", "votes")
+SHARED = ("keys", "waiting", "paused", "owners", "tally", OUT)
+
+
+class RedisLedger:
+    def __init__(self, space: RedisSpace) -> None:
+        self._space, self._redis, self._leases = space, space.redis, Leases(space)
+        self._script = space.redis.register_script(WRITE)
+        self.lock = self._leases.lock
+
+    def close(self) -> None:
+        self._leases.close()
+
+    @threaded
+    def key(self, user: str) -> str | None:
+        return _text(self._redis.hget(self._space.person(user, "about"), "key"))
+
+    def changes_now(self, user: str, key: str | None = None, version: int = 0) -> Changes:
+        """A version is a count and a checksum, since a restored Redis may have gone back."""
+        count = version >> 32
+        found, bodies, unread = self._tail(user, max(count - 1, 0))
+        whole = found != key or (count > 0 and version != _version(count, bodies[:1]))
+        if whole and count:
+            found, bodies, unread = self._tail(user, 0)
+        elif count:
+            bodies = bodies[1:]
+        if bodies or whole:
+            version = _version((0 if whole else count) + len(bodies), bodies)
+        return Changes(found, version, [*map(EVIDENCE.validate_json, bodies)], unread, whole)
+
+    changes = threaded(changes_now)
+
+    @threaded
+    def add(
+        self,
+        user: str,
+        evidence: Sequence[Evidence] = (),
+        turns: Sequence[TurnRecord] = (),
+        unread: Sequence[Unread] = (),
+        events: Sequence[OutEvent] = (),
+    ) -> str:
+        return self._write(user, evidence, turns, unread, events, enrol=True)
+
+    @threaded
+    def rewrite(
+        self,
+        user: str,
+        evidence: Sequence[Evidence] = (),
+        turns: Sequence[TurnRecord] = (),
+        unread: Sequence[Unread] = (),
+    ) -> None:
+        self._write(
+            user, evidence, turns, unread, erase=True, enrol=bool(evidence or turns or unread)
+        )
+
+    @threaded
+    def save_turn(
+        self,
+        user: str,
+        turn: TurnRecord,
+        thread: str | None = None,
+        events: Sequence[OutEvent] = (),
+    ) -> None:
+        self._write(
+            user, turns=[turn], events=events, enrol=True, replace=True, thread=thread or False
+        )
+
+    @threaded
+    def turn(self, user: str, turn_id: str) -> TurnRecord | None:
+        body = self._redis.hget(self._space.person(user, "turns"), turn_id)
+        return TURN.validate_json(body) if body else None
+
+    async def last_turn(self, user: str, conversation: str | None) -> TurnRecord | None:
+        about = self._space.person(user, "about")
+        last = _text(await threaded(self._redis.hget)(about, _last(conversation)))
+        return await self.turn(user, last.partition(" ")[2]) if last else None
+
+    @threaded
+    def turns(self, user: str) -> list[TurnRecord]:
+        bodies = self._redis.hvals(self._space.person(user, "turns"))
+        return sorted(map(TURN.validate_json, bodies), key=lambda turn: turn.at)
+
+    @threaded
+    def unread(self, user: str) -> list[Unread]:
+        return _in_order(self._redis.hvals(self._space.person(user, "unread")))
+
+    @threaded
+    def people_with_unread(self) -> list[str]:
+        return [user.decode() for user in self._redis.smembers(self._space.key("waiting"))]
+
+    @threaded
+    def mark_read(self, user: str, ids: Sequence[str]) -> None:
+        self._write(user, read=list(ids))
+
+    @threaded
+    def threads(self, *, of: str = "", before: float = 0.0) -> list[str]:
+        own = self._redis.smembers(self._space.person(of, "threads"))
+        old = self._redis.zrangebyscore(self._space.key("paused"), "-inf", f"({before}")
+        return [thread.decode() for thread in {*own, *old}]
+
+    @threaded
+    def drop_thread(self, thread: str) -> None:
+        owners, paused = self._space.key("owners"), self._space.key("paused")
+        if own := self._redis.hget(owners, thread):
+            self._redis.pipeline().srem(own, thread).zrem(paused, thread).hdel(
+                owners, thread
+            ).execute()
+
+    @threaded
+    def vote(self, user: str, add: Collection[str], remove: Collection[str]) -> None:
+        self._write(user, vote=list(add), unvote=list(remove))
+
+    @threaded
+    def tally(self, user: str, ids: Collection[str]) -> dict[str, int]:
+        if not (names := list(ids)):
+            return {}
+        steps = self._redis.pipeline().hmget(self._space.key("tally"), names)
+        counts, own = steps.smismember(self._space.person(user, "votes"), names).execute()
+        others = (int(count or 0) - mine for count, mine in zip(counts, own, strict=True))
+        return {name: count for name, count in zip(names, others, strict=True) if count}
+
+    def living(self, keys: Collection[str]) -> set[str]:
+        present = self._redis.smismember(self._space.key("keys"), list(keys)) if keys else []
+        return {key for key, there in zip(keys, present, strict=True) if there}
+
+    def orphans(self, add: Collection[str] = (), remove: Collection[str] = ()) -> set[str]:
+        name, steps = self._space.key("orphans"), self._redis.pipeline()
+        for command, keys in ((steps.sadd, add), (steps.srem, remove)):
+            if keys:
+                command(name, *keys)
+        return {key.decode() for key in steps.smembers(name).execute()[-1]}
+
+    def _tail(self, user: str, start: int) -> tuple[str | None, list[bytes], list[Unread]]:
+        about, evidence, unread = (
+            self._space.person(user, n) for n in ("about", "evidence", "unread")
+        )
+        steps = self._redis.pipeline().hget(about, "key").lrange(evidence, start, -1).hvals(unread)
+        key, bodies, waiting = steps.execute()
+        return _text(key), bodies, _in_order(waiting)
+
+    def _write(
+        self,
+        user: str,
+        evidence: Sequence[Evidence] = (),
+        turns: Sequence[TurnRecord] = (),
+        unread: Sequence[Unread] = (),
+        events: Sequence[OutEvent] = (),
+        **how: object,
+    ) -> str:
+        work = {
+            "evidence": [(one.id, written(EVIDENCE, one)) for one in evidence],
+            "turns": [(t.id, written(TURN, t), _last(t.conversation), repr(t.at)) for t in turns],
+            "unread": [(one.event.id, written(UNREAD, one)) for one in unread],
+            "events": [json.dumps(one) for one in events],
+            "read": [],
+        }
+        keys = [*(self._space.person(user, name) for name in OWN), *map(self._space.key, SHARED)]
+        token, fresh = self._leases.token(user), uuid.uuid4().hex
+        key = _text(self._script(keys, [token, user, fresh, KEPT, json.dumps(work | how)]))
+        if key is None:
+            raise StoreError(
+                "This worker lost its lock on the person, and wrote nothing. Try again."
+            )
+        return key
+
+
+def _text(value: bytes | None) -> str | None:
+    return None if value is None else value.decode()
+
+
+def _last(conversation: str | None) -> str:
+    return f"last:{conversation or ''}"
+
+
+def _version(count: int, bodies: list[bytes]) -> int:
+    return count << 32 | zlib.crc32(bodies[-1]) if bodies else 0
+
+
+def _in_order(bodies: list[bytes]) -> list[Unread]:
+    return sorted(map(UNREAD.validate_json, bodies), key=lambda one: (one.event.at, one.event.id))

@@ -1,0 +1,50 @@
+"""One namespace's share of a Redis server: the connection, and the names of its keys."""
+
+import hashlib
+import logging
+from typing import Any
+from urllib.parse import quote
+
+from redis import Redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from penchant.errors import InvalidInputError
+from penchant.stores.schema import FORMAT, check_format
+
+log = logging.getLogger("penchant")
+
+
+class RedisSpace:
+    """The client is the blocking one, run in threads, as the async one serves a single loop."""
+
+    def __init__(self, url: str, namespace: str) -> None:
+        self.url = url
+        # Quoted, a namespace has no ":" to reach into another, and no "*" to match one.
+        self.prefix = f"penchant:{quote(namespace, safe='')}:"
+        try:
+            self.redis: Any = Redis.from_url(
+                url,
+                socket_connect_timeout=3,
+                socket_timeout=10,
+                max_connections=1_000,
+                # One more try replaces a connection that a restart has broken.
+                retry=Retry(NoBackoff(), 1),
+            )
+        except ValueError as error:
+            raise InvalidInputError(f"redis_url is not usable: {error}") from error
+
+    def check(self) -> None:
+        stored = self.redis.set(self.key("format"), FORMAT, nx=True, get=True)
+        check_format(int(stored or FORMAT), "The store in Redis")
+        if self.redis.info("persistence").get("aof_enabled") == 0:
+            log.warning("Redis has appendonly off, so a crash loses what was learned lately.")
+
+    def key(self, *parts: str) -> str:
+        return self.prefix + ":".join(parts)
+
+    def person(self, user: str, *parts: str) -> str:
+        return self.key("person", hashlib.sha256(user.encode()).hexdigest()[:32], *parts)
+
+    def close(self) -> None:
+        self.redis.close()

@@ -1,0 +1,282 @@
+"""The ledger in SQLite."""
+
+import json
+import sqlite3
+import threading
+import uuid
+import zlib
+from collections.abc import AsyncIterator, Collection, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+
+from filelock import AsyncFileLock, Timeout
+
+from penchant.domain.evidence import Evidence, Unread
+from penchant.domain.turns import TurnRecord
+from penchant.errors import StoreError
+from penchant.stores.database import connect, scrub, threaded
+from penchant.stores.feed import LocalFeed, OutEvent
+from penchant.stores.ledger import BUSY, LOCK_SECONDS, Changes
+from penchant.stores.schema import EVIDENCE, FORMAT, TURN, UNREAD, check_format, written
+
+MIGRATIONS = (
+    """
+CREATE TABLE people (
+    key TEXT PRIMARY KEY, namespace TEXT NOT NULL, user TEXT NOT NULL, UNIQUE (namespace, user)
+);
+CREATE TABLE evidence (
+    version INTEGER PRIMARY KEY AUTOINCREMENT,
+    person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+    id TEXT NOT NULL, body TEXT NOT NULL, UNIQUE (person, id)
+);
+CREATE INDEX evidence_in_order ON evidence (person, version);
+CREATE TABLE turns (
+    person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+    id TEXT NOT NULL, at REAL NOT NULL, conversation TEXT, body TEXT NOT NULL, UNIQUE (person, id)
+);
+CREATE INDEX turns_in_order ON turns (person, conversation, at);
+CREATE TABLE threads (id TEXT PRIMARY KEY, person TEXT NOT NULL, at REAL NOT NULL);
+CREATE TABLE erasures (count INTEGER NOT NULL);
+INSERT INTO erasures VALUES (0);
+""",
+    """
+CREATE TABLE unread (
+    person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+    id TEXT NOT NULL, at REAL NOT NULL, body TEXT NOT NULL, UNIQUE (person, id)
+);
+CREATE TABLE orphans (key TEXT PRIMARY KEY, namespace TEXT NOT NULL);
+CREATE TABLE votes (
+    preference TEXT NOT NULL, person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+    PRIMARY KEY (preference, person)
+) WITHOUT ROWID;
+CREATE INDEX votes_by_person ON votes (person);
+""",
+)
+"""The script at each index takes a store of that format to the next."""
+PERSON = "(SELECT key FROM people WHERE namespace = ? AND user = ?)"
+LOCK_FILES = 8192
+
+
+class SqliteLedger:
+    def __init__(self, home: Path, namespace: str, feed: LocalFeed) -> None:
+        self._namespace, self._locks, self._feed = namespace, home / "locks", feed
+        self._mutex = threading.Lock()
+        self._connection = connect(home / "ledger.sqlite3")
+        try:
+            (version,) = self._connection.execute("PRAGMA user_version").fetchone()
+            check_format(version, f"The store in {home}")
+            self._connection.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
+            if steps := "".join(MIGRATIONS[version:]):
+                self._connection.executescript(
+                    f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {FORMAT}; COMMIT;"
+                )
+        except BaseException:
+            self._connection.close()
+            raise
+
+    def close(self) -> None:
+        with self._mutex:
+            self._connection.close()
+
+    @asynccontextmanager
+    async def lock(self, user: str) -> AsyncIterator[None]:
+        path = self._locks / str(zlib.crc32(user.encode()) % LOCK_FILES)
+        lock = AsyncFileLock(path, timeout=LOCK_SECONDS)
+        try:
+            await lock.acquire(poll_interval=0.005)
+        except Timeout as error:
+            raise StoreError(BUSY) from error
+        try:
+            yield
+        finally:
+            await lock.release()
+
+    def changes_now(self, user: str, key: str | None = None, version: int = 0) -> Changes:
+        with self._transaction("DEFERRED") as db:
+            (current,) = db.execute(f"SELECT {PERSON}", self._who(user)).fetchone()
+            version = version if current == key else 0
+            rows = db.execute(
+                "SELECT version, body FROM evidence WHERE person = ? AND version > ? ORDER BY 1",
+                (current, version),
+            ).fetchall()
+            unread = self._unread(db, user)
+        evidence = [EVIDENCE.validate_json(body) for _, body in rows]
+        return Changes(current, rows[-1][0] if rows else version, evidence, unread, current != key)
+
+    changes = threaded(changes_now)
+
+    @threaded
+    def add(
+        self,
+        user: str,
+        evidence: Sequence[Evidence] = (),
+        turns: Sequence[TurnRecord] = (),
+        unread: Sequence[Unread] = (),
+        events: Sequence[OutEvent] = (),
+    ) -> str:
+        with self._transaction() as db:
+            key = self._enrol(db, user)
+            self._insert(db, key, evidence, turns, unread)
+        self._feed.emit(events)
+        return key
+
+    @threaded
+    def key(self, user: str) -> str | None:
+        with self._transaction("DEFERRED") as db:
+            key: str | None = db.execute(f"SELECT {PERSON}", self._who(user)).fetchone()[0]
+            return key
+
+    @threaded
+    def unread(self, user: str) -> list[Unread]:
+        with self._transaction("DEFERRED") as db:
+            return self._unread(db, user)
+
+    @threaded
+    def people_with_unread(self) -> list[str]:
+        with self._transaction("DEFERRED") as db:
+            query = "SELECT DISTINCT user FROM unread JOIN people ON person = key AND namespace = ?"
+            return [user for (user,) in db.execute(query, (self._namespace,))]
+
+    @threaded
+    def mark_read(self, user: str, ids: Sequence[str]) -> None:
+        with self._transaction() as db:
+            query = f"DELETE FROM unread WHERE person = {PERSON} AND id = ?"
+            db.executemany(query, [(*self._who(user), one) for one in ids])
+
+    @threaded
+    def save_turn(
+        self,
+        user: str,
+        turn: TurnRecord,
+        thread: str | None = None,
+        events: Sequence[OutEvent] = (),
+    ) -> None:
+        with self._transaction() as db:
+            key = self._enrol(db, user)
+            db.execute("DELETE FROM turns WHERE person = ? AND id = ?", (key, turn.id))
+            self._insert(db, key, [], [turn], [])
+            if thread:
+                db.execute("REPLACE INTO threads VALUES (?, ?, ?)", (thread, key, turn.at))
+        self._feed.emit(events)
+
+    async def turn(self, user: str, turn_id: str) -> TurnRecord | None:
+        return next(iter(await self._turns(user, "AND id = ?", turn_id)), None)
+
+    async def last_turn(self, user: str, conversation: str | None) -> TurnRecord | None:
+        found = await self._turns(
+            user, "AND conversation IS ? ORDER BY at DESC LIMIT 1", conversation
+        )
+        return next(iter(found), None)
+
+    async def turns(self, user: str) -> list[TurnRecord]:
+        return await self._turns(user, "ORDER BY at")
+
+    @threaded
+    def threads(self, *, of: str = "", before: float = 0.0) -> list[str]:
+        with self._transaction("DEFERRED") as db:
+            query = f"SELECT id FROM threads WHERE person = {PERSON} OR at < ?"
+            return [thread for (thread,) in db.execute(query, (*self._who(of), before))]
+
+    @threaded
+    def drop_thread(self, thread: str) -> None:
+        with self._transaction() as db:
+            db.execute("DELETE FROM threads WHERE id = ?", (thread,))
+
+    @threaded
+    def rewrite(
+        self,
+        user: str,
+        evidence: Sequence[Evidence] = (),
+        turns: Sequence[TurnRecord] = (),
+        unread: Sequence[Unread] = (),
+    ) -> None:
+        with self._transaction() as db:
+            (old,) = db.execute(f"SELECT {PERSON}", self._who(user)).fetchone()
+            db.execute("DELETE FROM people WHERE key = ?", (old,))
+            db.execute("UPDATE erasures SET count = count + 1")
+            if evidence or turns or unread:
+                key = self._enrol(db, user)
+                self._insert(db, key, evidence, turns, unread)
+                db.execute("UPDATE threads SET person = ? WHERE person = ?", (key, old))
+        with self._mutex:
+            scrub(self._connection)
+
+    @threaded
+    def vote(self, user: str, add: Collection[str], remove: Collection[str]) -> None:
+        with self._transaction() as db:
+            key = self._enrol(db, user)
+            drop = "DELETE FROM votes WHERE preference = ? AND person = ?"
+            db.executemany(drop, [(one, key) for one in remove])
+            db.executemany("REPLACE INTO votes VALUES (?, ?)", [(one, key) for one in add])
+
+    @threaded
+    def tally(self, user: str, ids: Collection[str]) -> dict[str, int]:
+        query = """SELECT preference, count(*) FROM votes CROSS JOIN people ON person = key
+            WHERE preference IN (SELECT value FROM json_each(?)) AND namespace = ? AND user != ?
+            GROUP BY preference"""
+        with self._transaction("DEFERRED") as db:
+            return dict(db.execute(query, (json.dumps(list(ids)), *self._who(user))))
+
+    def erasures(self) -> int:
+        with self._transaction("DEFERRED") as db:
+            return int(db.execute("SELECT count FROM erasures").fetchone()[0])
+
+    def living(self, keys: Collection[str]) -> set[str]:
+        with self._transaction("DEFERRED") as db:
+            query = "SELECT key FROM people WHERE key IN (SELECT value FROM json_each(?))"
+            return {key for (key,) in db.execute(query, (json.dumps(list(keys)),))}
+
+    def orphans(self, add: Collection[str] = (), remove: Collection[str] = ()) -> set[str]:
+        with self._transaction("IMMEDIATE" if add or remove else "DEFERRED") as db:
+            db.executemany(
+                "REPLACE INTO orphans VALUES (?, ?)", [(k, self._namespace) for k in add]
+            )
+            db.executemany("DELETE FROM orphans WHERE key = ?", [(key,) for key in remove])
+            query = "SELECT key FROM orphans WHERE namespace = ?"
+            return {key for (key,) in db.execute(query, (self._namespace,))}
+
+    @threaded
+    def _turns(self, user: str, clause: str, *arguments: str | None) -> list[TurnRecord]:
+        with self._transaction("DEFERRED") as db:
+            query = f"SELECT body FROM turns WHERE person = {PERSON} {clause}"
+            rows = db.execute(query, (*self._who(user), *arguments)).fetchall()
+        return [TURN.validate_json(body) for (body,) in rows]
+
+    @contextmanager
+    def _transaction(self, mode: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:
+        with self._mutex, self._connection as db:
+            db.execute(f"BEGIN {mode}")
+            yield db
+
+    def _who(self, user: str) -> tuple[str, str]:
+        return self._namespace, user
+
+    def _unread(self, db: sqlite3.Connection, user: str) -> list[Unread]:
+        query = f"SELECT body FROM unread WHERE person = {PERSON} ORDER BY at, id"
+        return [UNREAD.validate_json(body) for (body,) in db.execute(query, self._who(user))]
+
+    def _enrol(self, db: sqlite3.Connection, user: str) -> str:
+        who = self._who(user)
+        db.execute("INSERT OR IGNORE INTO people VALUES (?, ?, ?)", (uuid.uuid4().hex, *who))
+        return str(db.execute(f"SELECT {PERSON}", who).fetchone()[0])
+
+    @staticmethod
+    def _insert(
+        db: sqlite3.Connection,
+        key: str,
+        evidence: Sequence[Evidence],
+        turns: Sequence[TurnRecord],
+        unread: Sequence[Unread],
+    ) -> None:
+        db.executemany(
+            "INSERT OR IGNORE INTO evidence (person, id, body) VALUES (?, ?, ?)",
+            [(key, one.id, written(EVIDENCE, one)) for one in evidence],
+        )
+        db.executemany(
+            "INSERT OR IGNORE INTO turns VALUES (?, ?, ?, ?, ?)",
+            [(key, turn.id, turn.at, turn.conversation, written(TURN, turn)) for turn in turns],
+        )
+        db.executemany(
+            "INSERT OR IGNORE INTO unread VALUES (?, ?, ?, ?)",
+            [(key, one.event.id, one.event.at, written(UNREAD, one)) for one in unread],
+        )
