@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from langgraph.config import get_config
 
-from penchant.beliefs.forecast import forecast
 from penchant.language.assistant import Brief
 from penchant.nodes.state import State
+from penchant.pipeline.decide import conclude
+from penchant.pipeline.revise import Revision
 from penchant.pipeline.services import Services
 
 ON_TOKEN = "penchant_on_token"
@@ -14,36 +15,21 @@ ON_TOKEN = "penchant_on_token"
 
 
 async def act(state: State, services: Services) -> State:
-    return _choose(state) if state["record"].occasion.options else await _write(state, services)
+    if state["record"].occasion.options:
+        return {"record": conclude(state["assessment"])}
+    writer, recalled = await services.writer_for(state["person"]), state["recalled"]
+    assert writer is not None
+    revision = state.get("revision") or Revision(recalled.preferences, recalled.criteria, services)
+    # A draft that the judge may send back is not shown as it comes.
+    on_token = (
+        None if recalled.criteria or revision.limits else get_config()["configurable"].get(ON_TOKEN)
+    )
+    text = await writer.write(brief(state), next(reversed(revision.drafts), None), on_token)
+    return {"record": replace(state["record"], text=text, plan=recalled.plan), "revision": revision}
 
 
 def brief(state: State) -> Brief:
-    record = state["record"]
-    questions = {asked.question.id: asked.question.text for asked in record.asked}
-    answers = {questions[answer.id]: answer.quote for answer in state["wishes"][1:]}
+    record, evidence = state["record"], state["person"].memory.evidence
+    questions = (asked.question for asked in record.asked if asked.question.id in evidence)
+    answers = {question.text: evidence[question.id].quote for question in questions}
     return Brief(record, state["recalled"].prompt, answers)
-
-
-async def _write(state: State, services: Services) -> State:
-    writer, recalled = await services.writer_for(state["person"]), state["recalled"]
-    assert writer is not None
-    # A draft that the judge may send back is not shown as it comes.
-    reviewed = recalled.criteria or any(one.stance.firm for one in recalled.preferences)
-    on_token = None if reviewed else get_config()["configurable"].get(ON_TOKEN)
-    text = await writer.write(brief(state), next(reversed(state.get("drafts", [])), None), on_token)
-    return {"record": replace(state["record"], text=text, plan=recalled.plan)}
-
-
-def _choose(state: State) -> State:
-    record, outlook = state["record"], state["outlook"]
-    ahead = state["forecast"] or forecast(
-        outlook, state["allowed"], allow_none=record.occasion.allow_none
-    )
-    choice = ahead.options[0]
-    proposal = replace(
-        record,
-        choice=choice.id if choice else None,
-        confidence=round(float(ahead.chances[0]), 3),
-        because=outlook.reasons(choice),
-    )
-    return {"record": proposal, "forecast": ahead}

@@ -1,13 +1,11 @@
 """Wait for the person. Nothing else happens here, as this node runs again on resume."""
 
-from dataclasses import asdict
 from typing import Annotated, Any
 
 from langgraph.types import interrupt
 from pydantic import StringConstraints
 
 from penchant.domain.checks import MAX_TEXT
-from penchant.domain.turns import Question
 from penchant.nodes.state import State
 
 ANSWER: Any = (
@@ -22,7 +20,3 @@ async def clarify(state: State) -> State:
 
 def pause(question: object) -> str:
     return str(interrupt(question, response_schema=ANSWER))
-
-
-def payload(question: Question) -> dict[str, object]:
-    return asdict(question) | {"choices": list(question.choices)}

@@ -1,19 +1,16 @@
 """What flows between the nodes."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
 from langgraph.channels import UntrackedValue
 from typing_extensions import TypedDict
 
-from penchant.beliefs.forecast import Forecast
-from penchant.beliefs.learning import Learned
-from penchant.beliefs.outlook import Outlook
-from penchant.domain.drafts import Draft
 from penchant.domain.evidence import Evidence
-from penchant.domain.options import Option
+from penchant.domain.preferences import Learned
 from penchant.domain.turns import TurnRecord
 from penchant.language.memory_prompt import Recall
+from penchant.pipeline.assess import Assessment
+from penchant.pipeline.revise import Revision
 from penchant.stores.people import Person
 
 
@@ -35,14 +32,8 @@ class State(TypedDict, total=False):
     """Words or an act, not yet read. With one, the graph only learns."""
     answer: Annotated[str, UntrackedValue]
     person: Annotated[Person, UntrackedValue]
-    wishes: Annotated[list[Evidence], UntrackedValue]
-    """The request as read, then this turn's answers."""
-    outlook: Annotated[Outlook, UntrackedValue]
-    allowed: Annotated[Sequence[Option], UntrackedValue]
-    """The options that no hard limit has yet been found to stand against."""
-    forecast: Annotated[Forecast | None, UntrackedValue]
+    assessment: Annotated[Assessment, UntrackedValue]
     recalled: Annotated[Recall, UntrackedValue]
-    """In place of an outlook, for a request with no options."""
-    drafts: Annotated[list[Draft], UntrackedValue]
-    """Those that the judge sent back."""
+    """In place of an assessment, for a request with no options."""
+    revision: Annotated[Revision, UntrackedValue]
     lesson: Annotated[Learned, UntrackedValue]

@@ -9,9 +9,9 @@ from anyio import to_thread
 from cachetools import LRUCache
 
 from penchant.beliefs.memory import Memory, labels
-from penchant.beliefs.preferences import Preference
 from penchant.beliefs.relevance import RecallIndex
 from penchant.domain.evidence import Evidence, Occasion, Unread
+from penchant.domain.preferences import Preference
 from penchant.domain.vectors import Vector, Vectors
 from penchant.language.embedder import Embedder
 from penchant.language.memory_prompt import Lines

@@ -1,83 +1,297 @@
-"""How evidence and turns are written down, in the ledger and in exports."""
+"""The shapes in which evidence and turns are stored, apart from the domain classes.
 
-import json
-from dataclasses import dataclass
-from typing import Any, TypeVar
+A field that has its default here is not written. So these names and defaults are what stored data
+means, and they never change: a change to a domain class is met in `load`, or with an alias.
+"""
 
-from pydantic import TypeAdapter, ValidationError
+from typing import Any, ClassVar, Literal
 
-from penchant.domain.checks import MAX_ID, checked_text
-from penchant.domain.evidence import Evidence, Stance, Unread
-from penchant.domain.turns import TurnRecord
-from penchant.errors import FormatError, InvalidInputError
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-FORMAT = 2
-LATEST_TIME = 1e10
+from penchant.domain import constraints, evidence, options, turns
+from penchant.domain.catalogue import Catalogue
+from penchant.domain.roles import Role
 
-Record = TypeVar("Record")
+FORMAT = 3
+
+Scalar = bool | int | float | str
+Sort = Literal["label", "category", "member", "direction", "number", "item"]
+Value = tuple[tuple[Sort, str, str, str], str]
+"""The sort, kind, attribute and member of a slot, and a name in it."""
+Stance = Literal[
+    "favourite",
+    "liked",
+    "fine",
+    "lesser",
+    "disliked",
+    "hard_limit",
+    "required",
+    "lifted",
+    "at_most",
+    "at_least",
+    "stated",
+]
+Source = Literal[
+    "statement",
+    "setting",
+    "request",
+    "answer",
+    "words",
+    "thumb",
+    "pick",
+    "edit",
+    "plan",
+    "samples",
+    "rubric",
+    "note",
+]
+TermField = Literal["kind", "item", "value", "word", "food", "maybe food"]
+RoleName = Literal["taste", "amount", "date", "contents", "text", "display"]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Export:
+class Stored(BaseModel):
+    """It is made from a domain object with `model_validate`, and gives one back with `load`."""
+
+    model_config = ConfigDict(from_attributes=True)
+
+    loads_as: ClassVar[type]
+
+    def load(self) -> Any:
+        """Every field is passed, so the defaults of the domain class play no part."""
+        fields = {name: _loaded(value) for name, value in self.__dict__.items()}
+        return self.loads_as(**self.converted(fields))
+
+    def converted(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """The fields in the domain's own types."""
+        return fields
+
+
+def _loaded(value: Any) -> Any:
+    if isinstance(value, tuple) and value and isinstance(value[0], Stored):
+        return tuple(item.load() for item in value)
+    return value.load() if isinstance(value, Stored) else value
+
+
+def _value(stored: Value) -> options.Value:
+    return options.Value(options.Slot(*stored[0]), stored[1])
+
+
+class Option(Stored):
+    loads_as = options.Option
+
+    label: str
+    id: str = ""
+    kind: str | None = None
+    attributes: dict[str, Scalar | list[Scalar] | None] = {}
+
+
+class Occasion(Stored):
+    loads_as = evidence.Occasion
+
+    request: str
+    options: tuple[Option, ...]
+    context: str = ""
+    allow_none: bool = False
+    aside: bool = False
+    candidates: tuple[str, ...] = ()
+    roles: dict[str, RoleName] = {}
+
+    def converted(self, fields: dict[str, Any]) -> dict[str, Any]:
+        roles = {name: Role(role) for name, role in fields.pop("roles").items()}
+        with_roles = (option.with_roles(roles) for option in fields["options"])
+        return fields | {"options": Catalogue.unchecked(with_roles)}
+
+
+class Claim(Stored):
+    loads_as = evidence.Claim
+
+    subject: str
+    stance: Stance
+    quote: str
+    start: int = 0
+    sure: float = Field(1.0, ge=0, le=1)
+    value: Value | None = None
+    attribute: str | None = None
+    kind: str | None = None
+    when: str | None = None
+    lasting: bool = True
+    by_choice: bool = False
+    number: float | None = None
+    restated: bool = False
+    about: str | None = None
+    foreign: bool = False
+
+    @model_validator(mode="after")
+    def _bound_has_number(self) -> "Claim":
+        if self.stance in ("at_most", "at_least") and self.number is None:
+            raise ValueError("it is a bound with no number")
+        return self
+
+    def converted(self, fields: dict[str, Any]) -> dict[str, Any]:
+        value = self.value and _value(self.value)
+        return fields | {"stance": evidence.Stance(self.stance), "value": value}
+
+
+class Standard(Stored):
+    loads_as = evidence.Standard
+
+    text: str
+    matter: str
+    side: str = ""
+    context: str = ""
+    sure: float = Field(0.9, ge=0, le=1)
+    against: bool = False
+
+
+class Dated(Stored):
+    id: str
+    at: float
+
+    @field_validator("at")
+    @classmethod
+    def _possible(cls, at: float) -> float:
+        if not 0 < at < 1e10:
+            raise ValueError("it has an impossible time")
+        return at
+
+
+class Evidence(Dated):
+    loads_as = evidence.Evidence
+
+    source: Source
+    text: str | None = None
+    claims: tuple[Claim, ...] = ()
+    one_off: bool = False
+    change: bool = False
+    turn_id: str | None = None
+    occasion: Occasion | None = None
+    offered: str | None = None
+    accepted: bool | None = None
+    wanted: str | None = None
+    wanted_none: bool = False
+    listed: tuple[Value, ...] = ()
+    indifferent: bool = False
+    confirms: str | None = None
+    standards: tuple[Standard, ...] = ()
+    kind: str | None = None
+
+    def converted(self, fields: dict[str, Any]) -> dict[str, Any]:
+        return fields | {"listed": tuple(map(_value, self.listed))}
+
+
+class Unread(Stored):
+    loads_as = evidence.Unread
+
+    event: Evidence
+    for_model: bool = False
+    failed: bool = False
+    after: str | None = None
+
+
+class Question(Stored):
+    loads_as = turns.Question
+
+    id: str
+    text: str
+    attribute: str | None
+    choices: tuple[Scalar, ...]
+
+
+class Asked(Stored):
+    loads_as = turns.Asked
+
+    question: Question
+    listed: tuple[Value, ...] = ()
+    option_ids: tuple[str, ...] = ()
+    confirms: str | None = None
+
+    def converted(self, fields: dict[str, Any]) -> dict[str, Any]:
+        return fields | {"listed": tuple(map(_value, self.listed))}
+
+
+class Mark(Stored):
+    loads_as = turns.Mark
+
+    criterion: str
+    score: float | None = None
+    passed: bool | None = None
+
+
+class Withheld(Stored):
+    loads_as = turns.Withheld
+
+    option: str
+    limit: str
+    reason: str
+
+
+class Condition(Stored):
+    loads_as = constraints.Condition
+
+    said: str
+    terms: tuple[tuple[TermField, str, str], ...] = ()
+    wanted: bool = True
+    attribute: str = ""
+    low: float = float("-inf")
+    high: float = float("inf")
+    sure: float = 1.0
+
+    def converted(self, fields: dict[str, Any]) -> dict[str, Any]:
+        return fields | {"terms": tuple(constraints.Term(*term) for term in self.terms)}
+
+
+class Order(Stored):
+    loads_as = constraints.Order
+
+    said: str
+    attribute: str
+    descending: bool
+    after_tastes: bool = False
+
+
+class Constraints(Stored):
+    loads_as = constraints.Constraints
+
+    conditions: tuple[Condition, ...] = ()
+    order: Order | None = None
+    wishes: tuple[Claim, ...] = ()
+    refused: tuple[str, ...] = ()
+    people: tuple[str, ...] = ()
+
+
+class Turn(Dated):
+    loads_as = turns.TurnRecord
+
+    occasion: Occasion
+    status: Literal["asking", "done", "blocked"]
+    conversation: str | None = None
+    asked: tuple[Asked, ...] = ()
+    choice: str | None = None
+    confidence: float = 0.0
+    because: tuple[str, ...] = ()
+    unchecked: tuple[str, ...] = ()
+    text: str | None = None
+    material: str | None = None
+    marks: tuple[Mark, ...] = ()
+    plan: tuple[str, ...] = ()
+    constraints: Constraints | None = None
+    at_once: bool = False
+    follows: str | None = None
+    unmet: tuple[str, ...] = ()
+    withheld: tuple[Withheld, ...] = ()
+
+    @model_validator(mode="after")
+    def _asks_something(self) -> "Turn":
+        if self.status == "asking" and not self.asked:
+            raise ValueError("it is asking with no question")
+        return self
+
+
+class Export(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
     format: int
     user: str
     evidence: list[Evidence]
-    turns: list[TurnRecord]
-    unread: tuple[Unread, ...] = ()
-
-
-EVIDENCE = TypeAdapter(Evidence)
-TURN = TypeAdapter(TurnRecord)
-UNREAD = TypeAdapter(Unread)
-EXPORT = TypeAdapter(Export)
-
-
-def written(adapter: TypeAdapter[Record], record: Record) -> str:
-    return adapter.dump_json(record, exclude_defaults=True).decode()
-
-
-def check_format(version: int, what: str) -> None:
-    if version > FORMAT:
-        raise FormatError(
-            f"{what} has format {version}, and this release reads up to {FORMAT}. "
-            "Upgrade Penchant; nothing was changed."
-        )
-
-
-def parse_export(data: Any) -> Export:
-    version = data.get("format") if isinstance(data, dict) else None
-    if not isinstance(version, int) or version < 1:
-        raise InvalidInputError("This is not a Penchant export: it has no format version.")
-    check_format(version, "The export")
-    try:
-        export = EXPORT.validate_json(json.dumps(data, allow_nan=False), strict=True)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"]))
-        raise InvalidInputError(f"The export is damaged at {place}: {first['msg']}") from error
-    except (TypeError, ValueError, RecursionError) as error:
-        raise InvalidInputError(f"The export is not plain JSON: {error}") from error
-    checked_text(export.user, "user id", MAX_ID)
-    records: list[Evidence | TurnRecord] = [*export.evidence, *export.turns]
-    records += [one.event for one in export.unread]
-    for record in records:
-        if fault := _fault(record):
-            raise InvalidInputError(f"The export is damaged: the record {record.id!r} {fault}.")
-    return export
-
-
-def _fault(record: Evidence | TurnRecord) -> str | None:
-    """What is wrong with a record of the right shape, and would break a later read."""
-    if not 0 < record.at < LATEST_TIME:
-        return "has an impossible time"
-    if isinstance(record, TurnRecord):
-        return (
-            "is asking with no question" if record.status == "asking" and not record.asked else None
-        )
-    if any(claim.stance is Stance.WRITING for claim in record.claims):
-        return "has a criterion among its claims"
-    if not all(0 <= one.sure <= 1 for one in record.claims + record.standards):
-        return "has a chance outside 0 to 1"
-    if any(claim.stance.bound and claim.number is None for claim in record.claims):
-        return "has a bound with no number"
-    return None
+    turns: list[Turn]
+    unread: list[Unread] = []

@@ -17,7 +17,7 @@ from penchant.beliefs.picture import ACCEPTABLE, DISLIKED, FAVOURITE, NOT_FAVOUR
 from penchant.beliefs.preferences import preferences
 from penchant.domain.evidence import Claim, Evidence, Occasion
 from penchant.domain.options import Slot, Value
-from penchant.stores.schema import EVIDENCE
+from penchant.stores.encoding import read_evidence, write_evidence
 
 
 class RandomVectors(dict):
@@ -152,8 +152,8 @@ def test_a_question_is_short_and_not_repeated(history, occasion):
 
 @given(histories())
 def test_evidence_is_stored_without_loss(history):
-    written = [EVIDENCE.dump_json(evidence, exclude_defaults=True) for evidence in history]
-    assert [EVIDENCE.validate_json(body) for body in written] == history
+    written = [write_evidence(evidence) for evidence in history]
+    assert [read_evidence(body) for body in written] == history
 
 
 @given(

@@ -24,6 +24,8 @@ class Move:
     choice: Option | None = None
     text: str | None = None
     confidence: float | None = None
+    unmet: tuple[str, ...] = ()
+    """The parts of the request that the agent says its choice misses."""
 
 
 class Likeness(NamedTuple):
@@ -48,6 +50,10 @@ class Agent(ABC):
     @abstractmethod
     async def hear(self, user: str, text: str) -> None:
         """The person says something that calls for no reply."""
+
+    async def chat(self, user: str, messages: Sequence[str], options: Sequence[Option]) -> Move:
+        """The move after the last of `messages`, which are all that the person has said so far."""
+        return await self.request(user, Ask("\n".join(messages), tuple(options)))
 
     async def feedback(self, user: str, text: str) -> None:
         """The person reacts to the last move."""

@@ -33,6 +33,10 @@ class PenchantAgent(Agent):
         if self.learns:
             await self._agent.aobserve(user, text)
 
+    async def chat(self, user: str, messages: Sequence[str], options: Sequence[Option]) -> Move:
+        turn = (await self._agent.asay(user, messages[-1], options=options)).turn
+        return self._move(user, turn) if turn else Move()
+
     async def feedback(self, user: str, text: str) -> None:
         await self._agent.afeedback(user, self._turns[user].id, text)
 
@@ -78,4 +82,4 @@ class PenchantAgent(Agent):
 
     def _move(self, user: str, turn: Turn) -> Move:
         self._turns[user] = turn
-        return Move(turn.question, turn.choice, turn.text, turn.confidence)
+        return Move(turn.question, turn.choice, turn.text, turn.confidence, turn.unmet)

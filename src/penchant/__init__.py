@@ -3,9 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from penchant.domain.catalogue import Catalogue
 from penchant.domain.evidence import Stance
 from penchant.domain.options import Option
-from penchant.domain.turns import Mark, Question, Turn, Verdict
+from penchant.domain.preferences import Learned, Preference
+from penchant.domain.roles import Role
+from penchant.domain.turns import Mark, Question, Turn, Verdict, Withheld
 from penchant.errors import (
     ConflictError,
     ExpiredError,
@@ -19,8 +22,6 @@ from penchant.errors import (
 
 if TYPE_CHECKING:
     from penchant.agent import Penchant
-    from penchant.beliefs.learning import Learned
-    from penchant.beliefs.preferences import Preference
     from penchant.language.local_embeddings import LocalEmbeddings
     from penchant.language.memory_prompt import Recall
     from penchant.language.models import chat_model
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from penchant.runtime.events import Event
 
 __all__ = [
+    "Catalogue",
     "ConflictError",
     "Criterion",
     "Event",
@@ -51,10 +53,12 @@ __all__ = [
     "Ranked",
     "Recall",
     "Reply",
+    "Role",
     "Stance",
     "StoreError",
     "Turn",
     "Verdict",
+    "Withheld",
     "chat_model",
 ]
 
@@ -69,8 +73,6 @@ _ON_FIRST_USE = {
     "Ranked": "penchant.pipeline.rank",
     "Recall": "penchant.language.memory_prompt",
     "Reply": "penchant.runtime.conversation",
-    "Learned": "penchant.beliefs.learning",
-    "Preference": "penchant.beliefs.preferences",
 }
 
 

@@ -10,15 +10,17 @@ from langchain_core.embeddings import Embeddings
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph.state import CompiledStateGraph
 
-from penchant.beliefs.learning import Learned
+from penchant.domain.catalogue import Catalogue
 from penchant.domain.checks import checked_text
-from penchant.domain.options import Option, checked_options
+from penchant.domain.options import Option
+from penchant.domain.preferences import Learned
 from penchant.domain.turns import Turn
 from penchant.language.chat import OnToken
 from penchant.language.memory_prompt import Recall
 from penchant.language.readers.base import Reader
-from penchant.pipeline import rank as parts
+from penchant.pipeline import rank as ranking
 from penchant.pipeline import recall as recalling
+from penchant.pipeline.assess import assess_request
 from penchant.pipeline.rank import Ranked
 from penchant.runtime import arguments, events
 from penchant.runtime import conversation as chat
@@ -51,6 +53,7 @@ class Penchant(Records, Styles):
         chroma_url: Keeps the vector index on this Chroma server; else `PENCHANT_CHROMA_URL`.
         checkpointer: Any async LangGraph checkpointer for paused turns, in place of our own.
         pooling: Start new people from what five or more others agree on; else `PENCHANT_POOLING`.
+        foods: Your own dishes or ingredients, each with the foods that it contains.
         local_reader: In place of the built-in reader; see `penchant.testing`.
         environment: Where to look up `PENCHANT_*` variables. `{}` ignores them all.
     """
@@ -69,6 +72,7 @@ class Penchant(Records, Styles):
         chroma_url: str | None = None,
         checkpointer: BaseCheckpointSaver[Any] | None = None,
         pooling: bool | None = None,
+        foods: Mapping[str, Iterable[str]] | None = None,
         local_reader: Reader | None = None,
         environment: Mapping[str, str] | None = None,
     ) -> None:
@@ -83,6 +87,7 @@ class Penchant(Records, Styles):
             judge_model=judge_model,
             reader_model=reader_model,
             pooling=pooling,
+            foods=foods,
         )
         self.home, self.namespace = settings.home, settings.namespace
         super().__init__(Engine(settings, embeddings, checkpointer, local_reader))
@@ -186,10 +191,10 @@ class Penchant(Records, Styles):
         conversation: str | None = None,
         options: Options | None = None,
     ) -> Reply:
-        """Take a chat message as the answer, feedback, statement or request that it is."""
+        """Take a chat message as the request, follow-up, answer, feedback or statement it is."""
         checked_text(text, "message")
         conversation = arguments.optional_id(conversation, "conversation id")
-        in_view = () if options is None else checked_options(options)
+        in_view = None if options is None else Catalogue(options)
         async with self._user_lock(user):
             return await chat.say(self._runner, user, text, conversation, in_view)
 
@@ -232,10 +237,14 @@ class Penchant(Records, Styles):
         context: Context = None,
     ) -> list[Ranked]:
         """The best `k` options in order, with reasons. It stores nothing, and calls no LLM."""
-        occasion = arguments.occasion(text, checked_options(options), context, allow_none=False)
+        occasion = arguments.occasion(text, Catalogue(options), context, allow_none=False)
         services, k = self._services.without_chat_models(), arguments.checked_count(k)
         async with self._user_lock(user):
-            return await parts.rank(services, user, arguments.turn(services, "", occasion), k)
+            person = await services.people.load(user)
+            assessment = await assess_request(
+                arguments.turn(services, "", occasion), person, services
+            )
+            return await ranking.rank(assessment, services, k)
 
     async def arecord(
         self,
@@ -253,7 +262,7 @@ class Penchant(Records, Styles):
         stamp = arguments.new_id(event_id, self.namespace, user), self._services.clock()
         turn = arguments.carried_out(*stamp, occasion, chosen, output)
         async with self._user_lock(user, wait=0):
-            return await self._runner.shown(user, await parts.record(self._services, user, turn))
+            return await self._runner.shown(user, await ranking.record(self._services, user, turn))
 
     async def apublish(self, event: Event | Mapping[str, Any]) -> str:
         """Queue a statement or feedback, to be read in the background. Returns the event's id."""

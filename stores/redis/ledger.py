@@ -8,13 +8,13 @@ from collections.abc import Collection, Sequence
 from penchant.domain.evidence import Evidence, Unread
 from penchant.domain.turns import TurnRecord
 from penchant.errors import StoreError
+from penchant.stores import encoding
 from penchant.stores.database import threaded
 from penchant.stores.feed import KEPT, OutEvent
 from penchant.stores.ledger import Changes
 from penchant.stores.redis.leases import Leases
 from penchant.stores.redis.space import RedisSpace
 from penchant.stores.redis.streams import OUT
-from penchant.stores.schema import EVIDENCE, TURN, UNREAD, written
 
 WRITE = """
 local lock, about, evidence, turns, unread, threads, votes = unpack(KEYS)
@@ -88,7 +88,7 @@ class RedisLedger:
             bodies = bodies[1:]
         if bodies or whole:
             version = _version((0 if whole else count) + len(bodies), bodies)
-        return Changes(found, version, [*map(EVIDENCE.validate_json, bodies)], unread, whole)
+        return Changes(found, version, [*map(encoding.read_evidence, bodies)], unread, whole)
 
     changes = threaded(changes_now)
 
@@ -130,7 +130,7 @@ class RedisLedger:
     @threaded
     def turn(self, user: str, turn_id: str) -> TurnRecord | None:
         body = self._redis.hget(self._space.person(user, "turns"), turn_id)
-        return TURN.validate_json(body) if body else None
+        return encoding.read_turn(body) if body else None
 
     async def last_turn(self, user: str, conversation: str | None) -> TurnRecord | None:
         about = self._space.person(user, "about")
@@ -140,7 +140,7 @@ class RedisLedger:
     @threaded
     def turns(self, user: str) -> list[TurnRecord]:
         bodies = self._redis.hvals(self._space.person(user, "turns"))
-        return sorted(map(TURN.validate_json, bodies), key=lambda turn: turn.at)
+        return sorted(map(encoding.read_turn, bodies), key=lambda turn: turn.at)
 
     @threaded
     def unread(self, user: str) -> list[Unread]:
@@ -210,9 +210,11 @@ class RedisLedger:
         **how: object,
     ) -> str:
         work = {
-            "evidence": [(one.id, written(EVIDENCE, one)) for one in evidence],
-            "turns": [(t.id, written(TURN, t), _last(t.conversation), repr(t.at)) for t in turns],
-            "unread": [(one.event.id, written(UNREAD, one)) for one in unread],
+            "evidence": [(one.id, encoding.write_evidence(one)) for one in evidence],
+            "turns": [
+                (t.id, encoding.write_turn(t), _last(t.conversation), repr(t.at)) for t in turns
+            ],
+            "unread": [(one.event.id, encoding.write_unread(one)) for one in unread],
             "events": [json.dumps(one) for one in events],
             "read": [],
         }
@@ -239,4 +241,4 @@ def _version(count: int, bodies: list[bytes]) -> int:
 
 
 def _in_order(bodies: list[bytes]) -> list[Unread]:
-    return sorted(map(UNREAD.validate_json, bodies), key=lambda one: (one.event.at, one.event.id))
+    return sorted(map(encoding.read_unread, bodies), key=lambda one: (one.event.at, one.event.id))

@@ -10,7 +10,8 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from penchant.errors import InvalidInputError
-from penchant.stores.schema import FORMAT, check_format
+from penchant.stores.encoding import check_format
+from penchant.stores.schema import FORMAT
 
 log = logging.getLogger("penchant")
 
@@ -37,6 +38,8 @@ class RedisSpace:
     def check(self) -> None:
         stored = self.redis.set(self.key("format"), FORMAT, nx=True, get=True)
         check_format(int(stored or FORMAT), "The store in Redis")
+        if int(stored or FORMAT) < FORMAT:
+            self.redis.set(self.key("format"), FORMAT)
         if self.redis.info("persistence").get("aof_enabled") == 0:
             log.warning("Redis has appendonly off, so a crash loses what was learned lately.")
 

@@ -14,10 +14,11 @@ from filelock import AsyncFileLock, Timeout
 from penchant.domain.evidence import Evidence, Unread
 from penchant.domain.turns import TurnRecord
 from penchant.errors import StoreError
+from penchant.stores import encoding
 from penchant.stores.database import connect, scrub, threaded
 from penchant.stores.feed import LocalFeed, OutEvent
 from penchant.stores.ledger import BUSY, LOCK_SECONDS, Changes
-from penchant.stores.schema import EVIDENCE, FORMAT, TURN, UNREAD, check_format, written
+from penchant.stores.schema import FORMAT
 
 MIGRATIONS = (
     """
@@ -51,6 +52,8 @@ CREATE TABLE votes (
 ) WITHOUT ROWID;
 CREATE INDEX votes_by_person ON votes (person);
 """,
+    # Format 3 adds fields to the records, and no table.
+    "",
 )
 """The script at each index takes a store of that format to the next."""
 PERSON = "(SELECT key FROM people WHERE namespace = ? AND user = ?)"
@@ -64,9 +67,10 @@ class SqliteLedger:
         self._connection = connect(home / "ledger.sqlite3")
         try:
             (version,) = self._connection.execute("PRAGMA user_version").fetchone()
-            check_format(version, f"The store in {home}")
+            encoding.check_format(version, f"The store in {home}")
             self._connection.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
-            if steps := "".join(MIGRATIONS[version:]):
+            if version < FORMAT:
+                steps = "".join(MIGRATIONS[version:])
                 self._connection.executescript(
                     f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {FORMAT}; COMMIT;"
                 )
@@ -100,7 +104,7 @@ class SqliteLedger:
                 (current, version),
             ).fetchall()
             unread = self._unread(db, user)
-        evidence = [EVIDENCE.validate_json(body) for _, body in rows]
+        evidence = [encoding.read_evidence(body) for _, body in rows]
         return Changes(current, rows[-1][0] if rows else version, evidence, unread, current != key)
 
     changes = threaded(changes_now)
@@ -240,7 +244,7 @@ class SqliteLedger:
         with self._transaction("DEFERRED") as db:
             query = f"SELECT body FROM turns WHERE person = {PERSON} {clause}"
             rows = db.execute(query, (*self._who(user), *arguments)).fetchall()
-        return [TURN.validate_json(body) for (body,) in rows]
+        return [encoding.read_turn(body) for (body,) in rows]
 
     @contextmanager
     def _transaction(self, mode: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:
@@ -253,7 +257,7 @@ class SqliteLedger:
 
     def _unread(self, db: sqlite3.Connection, user: str) -> list[Unread]:
         query = f"SELECT body FROM unread WHERE person = {PERSON} ORDER BY at, id"
-        return [UNREAD.validate_json(body) for (body,) in db.execute(query, self._who(user))]
+        return [encoding.read_unread(body) for (body,) in db.execute(query, self._who(user))]
 
     def _enrol(self, db: sqlite3.Connection, user: str) -> str:
         who = self._who(user)
@@ -270,13 +274,16 @@ class SqliteLedger:
     ) -> None:
         db.executemany(
             "INSERT OR IGNORE INTO evidence (person, id, body) VALUES (?, ?, ?)",
-            [(key, one.id, written(EVIDENCE, one)) for one in evidence],
+            [(key, one.id, encoding.write_evidence(one)) for one in evidence],
         )
         db.executemany(
             "INSERT OR IGNORE INTO turns VALUES (?, ?, ?, ?, ?)",
-            [(key, turn.id, turn.at, turn.conversation, written(TURN, turn)) for turn in turns],
+            [
+                (key, turn.id, turn.at, turn.conversation, encoding.write_turn(turn))
+                for turn in turns
+            ],
         )
         db.executemany(
             "INSERT OR IGNORE INTO unread VALUES (?, ?, ?, ?)",
-            [(key, one.event.id, one.event.at, written(UNREAD, one)) for one in unread],
+            [(key, one.event.id, one.event.at, encoding.write_unread(one)) for one in unread],
         )

@@ -17,7 +17,7 @@ Home = Annotated[
 ]
 
 
-Catalogue = Annotated[
+CatalogueFile = Annotated[
     Path, typer.Option(help="A CSV or JSON file of options.", show_default="built in")
 ]
 RedisUrl = Annotated[str | None, typer.Option(envvar="PENCHANT_REDIS_URL", show_default=False)]

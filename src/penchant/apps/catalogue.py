@@ -11,8 +11,8 @@ from typing import Any
 from penchant import InvalidInputError, Option
 from penchant.apps.columns import typed
 from penchant.apps.files import read_json
+from penchant.domain.catalogue import Catalogue
 from penchant.domain.checks import MAX_OPTIONS
-from penchant.domain.options import checked_options
 from penchant.domain.words import folded
 from penchant.runtime.files import read_text
 
@@ -23,7 +23,7 @@ TOTALS = (["total"], ["totals"], ["subtotal"], ["grand total"])
 HEADER_WITHIN = 20
 
 
-def read_catalogue(path: Path) -> tuple[Option, ...]:
+def read_catalogue(path: Path) -> Catalogue:
     rows = _json_rows(path) if path.suffix.lower() == ".json" else _csv_rows(path)
     options = []
     for place, row in islice(rows.items(), MAX_OPTIONS + 1):
@@ -32,7 +32,7 @@ def read_catalogue(path: Path) -> tuple[Option, ...]:
         except InvalidInputError as error:
             raise InvalidInputError(f"{path}, {place}: {error}") from error
     try:
-        return checked_options(options)
+        return Catalogue(options)
     except InvalidInputError as error:
         raise InvalidInputError(f"{path}: {error}") from error
 

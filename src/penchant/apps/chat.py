@@ -2,18 +2,19 @@
 
 import sys
 import uuid
-from collections.abc import Sequence
 
-from penchant import InvalidInputError, ModelError, Option, Penchant
-from penchant.apps.display import console, lesson, outcome, plain, preferences_table, speak
+from penchant import Catalogue, InvalidInputError, ModelError, Penchant
+from penchant.apps.display import console, plain, preferences_table, speak
+from penchant.language.replies import range_of
 
+FOR_ANOTHER = 'Say "another" for a different one.'
 COMMANDS = "/show lists what I know of you, /forget ID erases one of those, and /quit ends."
 
 
-def converse(agent: Penchant, user: str, options: Sequence[Option]) -> None:
+def converse(agent: Penchant, user: str, options: Catalogue) -> None:
     known = len(agent.preferences(user))
     hello = f"Welcome back, {user}." if known else f"Hello, {user}."
-    speak("penchant", f"{hello} {_offer(options)}")
+    speak("penchant", f"{hello} {range_of(options)}")
     console.print(f"Ask for one, correct me, or tell me what you like. {COMMANDS}", style="dim")
     conversation = uuid.uuid4().hex
     while True:
@@ -52,24 +53,9 @@ def _forget(agent: Penchant, user: str, preference_id: str) -> str:
     return f"Forgotten: {known[preference_id]}."
 
 
-def _reply(
-    agent: Penchant, user: str, text: str, conversation: str, options: Sequence[Option]
-) -> str:
+def _reply(agent: Penchant, user: str, text: str, conversation: str, options: Catalogue) -> str:
     try:
         reply = agent.say(user, text, conversation=conversation, options=options)
     except (InvalidInputError, ModelError) as error:
         return str(error)
-    if reply.turn:
-        return outcome(reply.turn)
-    if reply.learned:
-        return lesson(reply.learned)
-    if reply.intent == "feedback":
-        return "Noted."
-    if reply.intent == "request":
-        return f"I can't help with that one. {_offer(options)}\n{COMMANDS}"
-    return "" if reply.learned is None else lesson(reply.learned)
-
-
-def _offer(options: Sequence[Option]) -> str:
-    kinds = ", ".join(dict.fromkeys(option.kind for option in options if option.kind))
-    return f"I can choose among {len(options)} things{kinds and f': {kinds}'}."
+    return f"{reply.text}\n{FOR_ANOTHER}" if reply.choice else reply.text

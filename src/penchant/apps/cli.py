@@ -9,7 +9,15 @@ import typer
 
 from penchant import InvalidInputError, NotFoundError, PenchantError
 from penchant.apps import display, style, train
-from penchant.apps.arguments import Catalogue, ChromaUrl, Home, Model, RedisUrl, User, open_agent
+from penchant.apps.arguments import (
+    CatalogueFile,
+    ChromaUrl,
+    Home,
+    Model,
+    RedisUrl,
+    User,
+    open_agent,
+)
 from penchant.apps.catalogue import BUILT_IN, read_catalogue
 from penchant.apps.display import console, messages, plain
 from penchant.apps.files import read_json, write_json
@@ -44,7 +52,7 @@ def common(
 @app.command()
 def chat(
     user: Annotated[str | None, typer.Argument(help="Your id.", show_default="your login")] = None,
-    catalogue: Catalogue = BUILT_IN,
+    catalogue: CatalogueFile = BUILT_IN,
     model: Model = None,
     home: Home = None,
 ) -> None:
@@ -120,7 +128,7 @@ def serve(
     token: Annotated[
         str | None, typer.Option(envvar="PENCHANT_TOKEN", show_default="made and printed")
     ] = None,
-    catalogue: Catalogue = BUILT_IN,
+    catalogue: CatalogueFile = BUILT_IN,
     model: Model = None,
     home: Home = None,
     redis_url: RedisUrl = None,

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from penchant import Turn, Verdict
+from penchant import Verdict
 
 if TYPE_CHECKING:
     from penchant import Criterion, Learned, Preference
@@ -30,28 +30,6 @@ def speak(who: str, text: object, style: str = "cyan") -> None:
     console.print(line)
 
 
-def outcome(turn: Turn) -> str:
-    if turn.question:
-        return turn.question.text
-    if turn.status == "blocked":
-        lines = ["Nothing here passes your hard limits."]
-    elif turn.text:
-        return turn.text
-    else:
-        lines = [f"I'd go with {turn.choice or 'none of these'} ({turn.confidence:.0%} sure)."]
-    lines += [f"Because: {quote}" for quote in turn.because[:2]]
-    lines += [f"I could not check it against: {quote}" for quote in turn.unchecked]
-    return "\n".join(lines)
-
-
-def lesson(learned: "Learned") -> str:
-    groups = {"Noted": learned.new, "Confirmed": learned.confirmed, "No longer": learned.replaced}
-    lines = [
-        f"{name}: {'; '.join(p.text for p in group)}." for name, group in groups.items() if group
-    ]
-    return "\n".join(lines) or learned.reason or ""
-
-
 def preferences_table(preferences: Iterable["Preference"]) -> Table:
     table = Table("preference", "for", "sure", "evidence", box=None, header_style="bold")
     table.add_column("id", no_wrap=True, style="dim")
@@ -68,6 +46,8 @@ def preferences_table(preferences: Iterable["Preference"]) -> Table:
 
 
 def history_table(history: Iterable["Learned"]) -> Table:
+    from penchant.language.replies import lesson
+
     table = Table("when", "said or did", "effect", box=None, header_style="bold")
     for one in history:
         table.add_row(f"{one.at.astimezone():%Y-%m-%d %H:%M}", plain(one.quote), plain(lesson(one)))

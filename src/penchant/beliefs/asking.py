@@ -1,7 +1,7 @@
 """Whether a question is worth the interruption, and which one tells most."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -32,12 +32,17 @@ class Inquiry(NamedTuple):
 
 
 def best_inquiry(
-    outlook: Outlook, ahead: Forecast, asked: Iterable[tuple[Value, ...]] = ()
+    outlook: Outlook,
+    ahead: Forecast,
+    asked: Iterable[tuple[Value, ...]] = (),
+    closed: Container[str] = (),
 ) -> Inquiry | None:
-    """`asked` holds the values of this turn's earlier questions, which are not asked again."""
+    """The values of earlier questions are not `asked` again, and no `closed` attribute at all."""
     done = {frozenset(values) for values in asked}
     if risky(ahead):
-        return _about_attribute(outlook, ahead, done, LEAST_GAIN) or _about_options(ahead, done)
+        return _about_attribute(outlook, ahead, done, closed, LEAST_GAIN) or _about_options(
+            ahead, done
+        )
     # Coming back empty-handed is an interruption too, so a question then costs less.
     unsettled = [ahead] if ahead.options[0] is None else []
     # A recent miss that is still unexplained would be missed again.
@@ -47,7 +52,7 @@ def best_inquiry(
             again = forecast(outlook, occasion.options, allow_none=occasion.allow_none)
             unsettled += [again] * risky(again)
     for doubt in unsettled:
-        if inquiry := _about_attribute(outlook, doubt, done, LEAST_LATER_GAIN):
+        if inquiry := _about_attribute(outlook, doubt, done, closed, LEAST_LATER_GAIN):
             return inquiry._replace(for_later=doubt is not ahead)
     return None
 
@@ -57,7 +62,11 @@ def risky(ahead: Forecast) -> bool:
 
 
 def _about_attribute(
-    outlook: Outlook, ahead: Forecast, done: set[frozenset[Value]], least_gain: float
+    outlook: Outlook,
+    ahead: Forecast,
+    done: set[frozenset[Value]],
+    closed: Container[str],
+    least_gain: float,
 ) -> Inquiry | None:
     options = [option for option in ahead.options if option]
     # An answer that left a doubt standing would leave it again.
@@ -86,7 +95,7 @@ def _about_attribute(
         values
         for values in _attribute_questions(ahead, options, settled)
         if frozenset(values) not in done and values[0].slot[:3] not in shrugs
-        if not heard.issuperset(values)
+        if not heard.issuperset(values) and values[0].slot.attribute not in closed
     )
     best, values = max(((gain(values), values) for values in questions), default=(0.0, ()))
     if best <= least_gain:

@@ -51,7 +51,8 @@ def turn_lesson(evidence: Evidence, noise: float) -> Lesson:
     """The lesson of an answer or of feedback, for the kind of request that it was about."""
     occasion = evidence.occasion
     assert occasion is not None
-    claims = [claim for claim in evidence.claims if claim.value and not claim.when]
+    # A bound says nothing of which end of a number is better.
+    claims = [c for c in evidence.claims if c.value and not c.when and not c.stance.bound]
     clues = [clue for claim in claims for clue in _claim_clues(claim, evidence.listed)]
     openings = _openings(claims)
     wanted = occasion.option(evidence.wanted)
@@ -95,7 +96,7 @@ def few_wishes(occasion: Occasion) -> Lesson:
 
 
 def _sides(evidence: Evidence, clues: Sequence[Clue]) -> Iterator[tuple[Value, bool]]:
-    for claim in evidence.claims:
+    for claim in (claim for claim in evidence.claims if not claim.stance.bound):
         # Passing over a plain option once is not a dislike worth citing.
         if claim.value and (claim.lasting or claim.value.slot.attribute or claim.stance.positive):
             yield claim.value, claim.stance.positive

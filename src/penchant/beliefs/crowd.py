@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping
 
 from penchant.beliefs.clues import Lesson
 from penchant.beliefs.picture import DISLIKED, FAVOURITE, Clue
-from penchant.beliefs.preferences import Preference, preference_id
+from penchant.beliefs.preferences import preference_id
 from penchant.domain.evidence import Claim, Stance
 from penchant.domain.options import Slot, Trait, Value
+from penchant.domain.preferences import Preference
 
 QUORUM = 5
 MAJORITY = 2.0

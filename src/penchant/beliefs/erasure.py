@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from penchant.beliefs.preferences import Preference, describe
+from penchant.beliefs.preferences import describe
 from penchant.beliefs.standards import standard_id
 from penchant.domain.evidence import Claim, Evidence, Stance, Standard
+from penchant.domain.preferences import Preference
 from penchant.domain.words import folded, stems
 
 
@@ -64,6 +65,7 @@ def _about(preference: Preference, claim: Claim) -> bool:
     kind = claim.kind or (claim.value.slot.kind if claim.value else "")
     return (
         stems(claim.subject) == stems(preference.value)
+        and claim.about == preference.about
         and claim.stance.firm == preference.stance.firm
         and claim.stance is not Stance.LIFTED
         and (claim.when is None or claim.when in (preference.scope or ""))

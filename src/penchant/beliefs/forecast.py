@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from penchant.beliefs.outlook import Outlook
 from penchant.beliefs.picture import NO_FAVOURITE
-from penchant.domain.options import Option, Value, ends
+from penchant.domain.options import Option, Slot, Value, ends
 
 WORLDS = 1024
 SHORTLIST = 100
@@ -17,6 +17,10 @@ RULED_OUT = 1000.0
 """One disliked value outweighs any number of favourites."""
 ASKED_FOR = 200.0
 """So does being asked for by name."""
+FAVOURITE_ITEM = 10.0
+"""Their favourite product outweighs one that merely has their favourite values."""
+LEANING = 0.9
+"""A passing word of the request counts for a little less than a favourite value."""
 SAMPLING_ERROR = 0.03
 ENOUGH = 0.15, 0.4
 """Where an unstated floor may lie, on the scale of `_positions`, which ends at a half."""
@@ -46,15 +50,25 @@ def ranked(outlook: Outlook, options: Sequence[Option]) -> list[Option]:
 
     def worth(index: int) -> float:
         total = 3 * math.log(1.001 - _out_of_bounds(outlook, options[index]))
+        total += LEANING * (options[index].id in outlook.favoured)
         total += ASKED_FOR * (options[index].identity == outlook.asked_for)
         for slot, name in options[index].traits:
             top, disliked = chances[slot].get(name, (0.0, 0.0))
-            total += top + 3 * math.log(1.001 - disliked)
+            total += expected_worth(slot, top, disliked)
         for (slot, name), position in positions.items():
             total += chances[slot].get(name, (0.0, 0.0))[0] * position[index]
         return round(total, 9)
 
     return [options[index] for index in sorted(range(len(options)), key=worth, reverse=True)]
+
+
+def expected_worth(slot: Slot, top: float, disliked: float) -> float:
+    """What a value adds, from its chances of being the favourite and of being disliked."""
+    return _weight(slot) * top + 3 * math.log(1.001 - disliked)
+
+
+def _weight(slot: Slot) -> float:
+    return FAVOURITE_ITEM if slot.sort == "item" else 1.0
 
 
 def forecast(outlook: Outlook, options: Sequence[Option], *, allow_none: bool) -> Forecast:
@@ -72,11 +86,14 @@ def forecast(outlook: Outlook, options: Sequence[Option], *, allow_none: bool) -
     worth = np.zeros((len(options) + allow_none, WORLDS))
     for index, option in enumerate(options):
         for value in option.traits.keys() & states.keys():
-            worth[index] += np.where(states[value] < 0, -RULED_OUT, states[value])
+            worth[index] += np.where(
+                states[value] < 0, -RULED_OUT, states[value] * _weight(value.slot)
+            )
         for end in positions.keys() & states.keys():
             near = positions[end][index]
             worth[index] += (states[end] > 0) * (near >= enough[end] if end in enough else near)
         worth[index] -= RULED_OUT * (bounds_hold < _out_of_bounds(outlook, option))
+        worth[index] += LEANING * (option.id in outlook.favoured)
         worth[index] += ASKED_FOR * (option.identity == outlook.asked_for)
         if option.identity in plain:
             # Unless they don't care, people rank even the things that are not their favourite.

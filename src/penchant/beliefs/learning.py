@@ -1,37 +1,14 @@
 """What a piece of evidence did to a person's preferences."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Literal
 
 from penchant.beliefs.memory import Memory
-from penchant.beliefs.preferences import Preference, preferences, writing
-from penchant.domain.evidence import FEEDBACK, Evidence, Source
+from penchant.beliefs.preferences import preferences, writing
+from penchant.domain.evidence import FEEDBACK, Evidence
+from penchant.domain.preferences import Learned, Preference
 from penchant.domain.vectors import Vectors
 from penchant.domain.words import stems
-
-
-@dataclass(frozen=True, kw_only=True)
-class Learned:
-    """What one thing that a person said or did changed. False if it taught nothing."""
-
-    quote: str
-    at: datetime
-    source: Source
-    new: tuple[Preference, ...] = ()
-    confirmed: tuple[Preference, ...] = ()
-    replaced: tuple[Preference, ...] = ()
-    reason: str | None = None
-    """Why no preference came of it."""
-
-    @property
-    def effect(self) -> Literal["changed", "new", "confirmed", "nothing"]:
-        if self.replaced:
-            return "changed"
-        return "new" if self.new else "confirmed" if self.confirmed else "nothing"
-
-    def __bool__(self) -> bool:
-        return self.effect != "nothing"
 
 
 def nothing_learned(evidence: Evidence, reason: str | None) -> Learned:
@@ -69,6 +46,8 @@ def absorb(memory: Memory, evidence: Evidence, vectors: Vectors) -> Learned:
     )
     if learned:
         return learned
+    if evidence in memory.statements.ending.values():
+        return nothing_learned(evidence, "The limit stays until they confirm that it has ended.")
     aside = evidence.one_off or (evidence.occasion and evidence.occasion.aside)
     reason = "It was a one-off, so nothing changes." if aside else "It settles no preference yet."
     return nothing_learned(evidence, reason)

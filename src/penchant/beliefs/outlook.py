@@ -1,9 +1,10 @@
 """Everything believed that bears on one request: choices made, then words said, then wishes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import median
 
 from penchant.beliefs.clues import Lesson, few_wishes, statement_lesson, turn_lesson
 from penchant.beliefs.drift import Step, Taste
@@ -12,7 +13,7 @@ from penchant.beliefs.picture import Picture
 from penchant.beliefs.situations import Circle, circles, heirs, sigmoid
 from penchant.beliefs.statements import Said
 from penchant.domain.evidence import Claim, Evidence, Occasion, Stance
-from penchant.domain.options import Option, Slot, Value
+from penchant.domain.options import Option, Slot, Value, ends
 from penchant.domain.vectors import Vectors
 from penchant.domain.words import stems
 
@@ -33,6 +34,8 @@ class Outlook:
     renamed: dict[Value, set[Value]]
     """The earlier labels that each label in view inherits from."""
     wishes: tuple[Evidence, ...]
+    favoured: Container[str] = ()
+    """The ids of the options that some word of the request leans to."""
 
     def chances(self, slot: Slot) -> dict[str, tuple[float, float]]:
         """For each name in the slot: the chance that it is the favourite, and of dislike."""
@@ -60,28 +63,53 @@ class Outlook:
         latest = {(c.value.slot, c.stance): c for c, _ in self.said if c.value and c.stance.bound}
         return list(latest.values())
 
-    def reasons(self, choice: Option | None, limit: int = 3) -> tuple[str, ...]:
-        """The ids of the evidence that speaks for `choice`: words before clicks, latest first."""
-        has = set(choice.traits) if choice else set()
+    def reasons(
+        self, choice: Option | None, rivals: Sequence[Option], limit: int = 3
+    ) -> tuple[str, ...]:
+        """The ids of the evidence that favours `choice` over its rivals: words first, latest first."""
+        has = choice.traits.keys() if choice else set()
+        others = [option for option in rivals if option is not choice]
 
         def favours(claim: Claim) -> bool:
-            if choice and claim.broken_by(choice):
+            if claim.value is None or (claim.stance is Stance.FINE and claim.value not in has):
                 return False
-            if claim.value is None or claim.value.slot.sort == "direction":
-                return claim.value is not None
-            return claim.stance.positive == (claim.value in has)
+            if claim.stance.bound:
+                within = choice is None or not claim.broken_by(choice)
+                return within and any(map(claim.broken_by, others))
+            if claim.value.slot.sort == "direction":
+                return choice is not None and _leads(choice, others, claim)
+            differ = any((claim.value in other.traits) != (claim.value in has) for other in others)
+            return differ and claim.stance.positive == (claim.value in has)
+
+        def shared(option: Option, picked: Option) -> int:
+            alike = option.values | self.renamed.get(option.identity, set())
+            return len(picked.values & alike) + (option.identity == picked.identity)
 
         speaking = [said.evidence for said in self.said if favours(said.claim)]
-        alike = choice.values | self.renamed.get(choice.identity, set()) if choice else frozenset()
         for _, evidence, _ in reversed(self.entries):
             if len(speaking) > CITABLE:
                 break
-            if evidence.best and choice:
-                speaking += [evidence] * bool(evidence.best.values & alike)
+            if (picked := evidence.best) and choice:
+                # A pick speaks for the options that are most like it, and for no others.
+                own, theirs = shared(choice, picked), [shared(other, picked) for other in others]
+                if theirs and own >= max(theirs) and own > min(theirs):
+                    speaking.append(evidence)
             elif any(map(favours, evidence.claims)) or (evidence.wanted_none and not choice):
                 speaking.append(evidence)
         speaking.sort(key=lambda one: (one.accepted is not True, one.at), reverse=True)
         return tuple({one.quote: one.id for one in speaking}.values())[:limit]
+
+
+def _leads(choice: Option, others: Sequence[Option], claim: Claim) -> bool:
+    """Whether the choice is nearer than most to the end of a number that the claim wants."""
+    assert claim.value is not None
+    slot = claim.value.slot
+    theirs = [other.numbers[slot] for other in others if slot in other.numbers]
+    if slot not in choice.numbers or not theirs:
+        return False
+    wants_high = (claim.value == ends(slot)[1]) == claim.stance.positive
+    middle, own = median(theirs), choice.numbers[slot]
+    return own > middle if wants_high else own < middle
 
 
 def look(

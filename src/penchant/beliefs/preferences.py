@@ -4,7 +4,7 @@ import hashlib
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 
 from penchant.beliefs.memory import Memory
@@ -14,6 +14,7 @@ from penchant.beliefs.standards import PROCEDURE, Held
 from penchant.beliefs.statements import Said
 from penchant.domain.evidence import Claim, Occasion, Stance
 from penchant.domain.options import spoken
+from penchant.domain.preferences import Preference
 from penchant.domain.vectors import Vectors
 from penchant.domain.words import folded, stems
 
@@ -34,22 +35,6 @@ PHRASES = {
     Stance.AT_MOST: "wants at most",
     Stance.AT_LEAST: "wants at least",
 }
-
-
-@dataclass(frozen=True, kw_only=True)
-class Preference:
-    id: str
-    text: str
-    value: str
-    stance: Stance
-    attribute: str | None
-    kind: str | None
-    scope: str | None
-    """The request or situation that it was learned for; None if it holds everywhere."""
-    confidence: float
-    evidence: tuple[str, ...]
-    """The person's own words or acts, oldest first."""
-    evidence_ids: tuple[str, ...]
 
 
 def describe(stance: Stance, value: str, attribute: str | None) -> str:
@@ -121,7 +106,8 @@ def preference_id(claim: Claim) -> str:
     """The same for everyone who holds the same."""
     stance = claim.stance
     side = stance.value if stance.firm or stance.bound else stance.positive
-    where = folded(claim.kind or ""), folded(claim.attribute or ""), claim.when
+    where = [folded(claim.kind or ""), folded(claim.attribute or ""), claim.when]
+    where += [claim.about] if claim.about else []
     return hashlib.sha256(repr((stems(claim.subject), side, *where)).encode()).hexdigest()[:12]
 
 
@@ -129,9 +115,12 @@ def _preference(
     claim: Claim, confidence: float, quotes: Mapping[str, str], scope: str | None
 ) -> Preference:
     stance = claim.stance
+    text = describe(stance, claim.subject, claim.attribute)
+    text = f"has a limit: {claim.subject}" if claim.foreign else text
     return Preference(
         id=preference_id(claim),
-        text=describe(stance, claim.subject, claim.attribute),
+        text=f"their {claim.about} {text}" if claim.about else text,
+        about=claim.about,
         value=claim.subject,
         stance=stance,
         attribute=claim.attribute,
@@ -164,7 +153,9 @@ def _stated(
             # A new claim on a topic makes a new list.
             if memory.listed.get(topic, [None])[0] is not agreeing:
                 memory.listed[topic] = agreeing, _as_listed(agreeing)
-            yield memory.listed[topic][1]
+            listed: Preference = memory.listed[topic][1]
+            ending = claim.stance.firm and topic in books.ending
+            yield replace(listed, text=f"{listed.text} (said to have ended)") if ending else listed
 
 
 def _as_listed(agreeing: list[Said]) -> Preference:

@@ -8,8 +8,9 @@ from itertools import islice
 import numpy as np
 
 from penchant.beliefs.memory import Memory, Scope
-from penchant.beliefs.preferences import Preference, merged, preferences
+from penchant.beliefs.preferences import merged, preferences
 from penchant.domain.evidence import Claim
+from penchant.domain.preferences import Preference
 from penchant.domain.vectors import Vector, Vectors
 
 MANNER = (

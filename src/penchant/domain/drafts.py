@@ -1,11 +1,9 @@
-"""When a draft goes back to its writer, and which draft is shown in the end."""
+"""A draft, with what is wrong with it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from penchant.domain.turns import Verdict
-
-MOST_DRAFTS = 3
 
 
 class Draft(NamedTuple):
@@ -17,12 +15,3 @@ class Draft(NamedTuple):
     @property
     def faults(self) -> list[str]:
         return [*self.breaches.values(), *self.verdict.failed]
-
-
-def goes_back(drafts: Sequence[Draft]) -> bool:
-    return bool(drafts[-1].faults) and len(drafts) < MOST_DRAFTS
-
-
-def best(drafts: Sequence[Draft]) -> Draft:
-    """A revision can make things worse, so the last need not be the best."""
-    return min(drafts, key=lambda one: (len(one.breaches), len(one.faults), -one.verdict.score))

@@ -1,11 +1,14 @@
 """What a person said or did. These records are the stored truth; beliefs are derived."""
 
-from dataclasses import dataclass
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Literal
 
+from penchant.domain.catalogue import Catalogue
 from penchant.domain.options import Option, Trait, Value, traits_of
+from penchant.domain.roles import Role
 
 
 class Stance(StrEnum):
@@ -76,6 +79,10 @@ class Claim:
     number: float | None = None
     restated: bool = False
     """The subject is in a chat model's English, and need not stand in the quote."""
+    about: str | None = None
+    """Whose hard limit it is, such as "son", if not the speaker's."""
+    foreign: bool = False
+    """A hard limit in a language that the reader does not know. The subject is the sentence."""
 
     def broken_by(self, option: Option) -> bool:
         """Whether it is a bound, and the option's number is past it."""
@@ -100,6 +107,24 @@ class Occasion:
     allow_none: bool = False
     aside: bool = False
     """An exception, or on someone else's behalf: it says nothing about other requests."""
+    candidates: tuple[str, ...] = ()
+    """The ids of the options that were in the running, if not all were."""
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue.unchecked(self.options)
+
+    @property
+    def roles(self) -> Mapping[str, Role]:
+        return self.options[0].roles if self.options else {}
+
+    def narrowed(self, also: Container[str | None] = ()) -> "Occasion":
+        """With only the candidates. A choice says nothing of options that could not be chosen."""
+        if not self.candidates:
+            return self
+        running = set(self.candidates)
+        options = tuple(o for o in self.options if o.id in running or o.id in also)
+        return replace(self, options=options, candidates=())
 
     @cached_property
     def traits(self) -> dict[Value, Trait]:
@@ -115,7 +140,8 @@ class Occasion:
         return f"{self.request} ({self.context})" if self.context else self.request
 
     def option(self, option_id: str | None) -> Option | None:
-        return next((option for option in self.options if option.id == option_id), None)
+        place = self.catalogue.places.get(option_id) if isinstance(option_id, str) else None
+        return None if place is None else self.options[place]
 
 
 @dataclass(frozen=True, kw_only=True)

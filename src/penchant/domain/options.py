@@ -1,13 +1,15 @@
 """Options, and the values that a person can have a taste about."""
 
+import copy
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property, lru_cache
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from penchant.domain import checks
+from penchant.domain.roles import Role, has_tastes
+from penchant.domain.units import amount_in
 from penchant.domain.words import folded
 from penchant.errors import InvalidInputError
 
@@ -78,6 +80,21 @@ class Option:
         }
         object.__setattr__(self, "attributes", checked)
 
+    @property
+    def roles(self) -> Mapping[str, Role]:
+        """The roles in its catalogue that do not follow from the type of a value."""
+        roles: Mapping[str, Role] = self.__dict__.get("_roles", {})
+        return roles
+
+    def with_roles(self, roles: Mapping[str, Role]) -> "Option":
+        if roles == self.roles:
+            return self
+        twin = copy.copy(self)
+        for cached in ("traits", "values", "numbers", "description"):
+            twin.__dict__.pop(cached, None)
+        twin.__dict__["_roles"] = roles
+        return twin
+
     def __hash__(self) -> int:
         return hash(self.id)
 
@@ -86,10 +103,11 @@ class Option:
 
     @cached_property
     def traits(self) -> dict[Value, Trait]:
-        """Every value that this option has, its own identity included."""
+        """Every value that a person can have a taste about, its own identity included."""
         traits = dict(
-            _trait(self.kind, attribute, one, listed=isinstance(given, list))
+            _trait(self.kind, attribute, one, self.roles.get(attribute), isinstance(given, list))
             for attribute, given in self.attributes.items()
+            if has_tastes(attribute, self.roles.get(attribute))
             for one in (given if isinstance(given, list) else [given])
             if one not in (None, "")
         )
@@ -122,11 +140,26 @@ class Option:
         has = [t.words for v, t in self.traits.items() if v in self.values and t.attribute]
         return f"{self.label} with {', '.join(has)}" if has else self.label
 
+    @property
+    def listing(self) -> str:
+        """The description, with any free text and list of allergens."""
+        more = [
+            f"{spoken(name)}: {value}"
+            for name, role in self.roles.items()
+            if role in (Role.TEXT, Role.CONTENTS) and not has_tastes(name, role)
+            if (value := self.attributes.get(name)) not in (None, "")
+        ]
+        return ". ".join([self.description, *more])
+
 
 @lru_cache(maxsize=50_000, typed=True)
-def _trait(kind: str | None, attribute: str, given: Scalar, *, listed: bool) -> tuple[Value, Trait]:
+def _trait(
+    kind: str | None, attribute: str, given: Scalar, role: Role | None, listed: bool
+) -> tuple[Value, Trait]:
     """A catalogue has few values, each many times over."""
     where = folded(kind or ""), folded(attribute)
+    if role is Role.AMOUNT and isinstance(given, str) and (amount := amount_in(given)):
+        given = amount[0]
     if listed:
         slot, words = Slot("member", *where, folded(str(given))), str(given)
     elif isinstance(given, bool):
@@ -135,7 +168,7 @@ def _trait(kind: str | None, attribute: str, given: Scalar, *, listed: bool) -> 
     elif isinstance(given, str):
         slot, words = Slot("category", *where), given
     else:
-        slot, words = Slot("number", *where), f"{given:.12g}"
+        slot, words = Slot("category" if role is Role.TASTE else "number", *where), f"{given:.12g}"
     return Value(slot, folded(words)), Trait(attribute, given, words)
 
 
@@ -163,25 +196,6 @@ def traits_of(options: Iterable[Option]) -> dict[Value, Trait]:
     for slot, attribute in numbers.items():
         traits |= {end: Trait(attribute, end.name, end.name) for end in ends(direction(slot))}
     return traits
-
-
-def checked_options(options: Iterable[Option | str]) -> tuple[Option, ...]:
-    if isinstance(options, str | bytes | Mapping) or not isinstance(options, Iterable):
-        raise InvalidInputError("The options must be a list of strings or Option objects.")
-    given = list(islice(options, checks.MAX_OPTIONS + 1))
-    if not given:
-        raise InvalidInputError("The list of options is empty. Pass at least one.")
-    if len(given) > checks.MAX_OPTIONS:
-        raise InvalidInputError(f"There are over {checks.MAX_OPTIONS:,} options. Pass fewer.")
-    by_id: dict[str, Option] = {}
-    for one in given:
-        option = one if isinstance(one, Option) else Option(one)
-        if option.id in by_id:
-            raise InvalidInputError(
-                f"The option {option.id!r} is a duplicate. Drop it, or give each its own id."
-            )
-        by_id[option.id] = option
-    return tuple(by_id.values())
 
 
 def _checked(name: str, value: object, *, nested: bool = False) -> object:

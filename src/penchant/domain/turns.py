@@ -1,15 +1,13 @@
 """One request from start to finish: what callers see, and what the ledger keeps."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
+from penchant.domain.constraints import Constraints
 from penchant.domain.evidence import Occasion
 from penchant.domain.options import Option, Scalar, Value
 
 Status = Literal["asking", "done", "blocked"]
-Role = Literal["search", "question", "check"]
-"""What a host's agent wants of a turn: a tool's results in order, the answer to a question of its
-own, or to know that a tool call is within the hard limits."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +18,9 @@ class Question:
     text: str
     attribute: str | None
     choices: tuple[Scalar, ...]
+
+    def as_json(self) -> dict[str, object]:
+        return asdict(self) | {"choices": list(self.choices)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +53,17 @@ class Verdict:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Withheld:
+    """An option that fitted the request better than the choice, and that a hard limit removed."""
+
+    option: str
+    """Its label."""
+    limit: str
+    """The limit, in the person's words. A stored turn has the id of its evidence."""
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Turn:
     id: str
     request: str
@@ -66,6 +78,11 @@ class Turn:
     """The evidence for the choice, in the person's own words, latest first."""
     unchecked: tuple[str, ...] = ()
     """Hard limits that could not be settled, and words not yet read, which may hold one."""
+    unmet: tuple[str, ...] = ()
+    """The parts of the request, and any remembered bound, that the choice does not meet."""
+    withheld: tuple[Withheld, ...] = ()
+    details: tuple[str, ...] = ()
+    """The attributes of the choice that are worth showing, such as "price: 18"."""
     marks: tuple[Mark, ...] = ()
     """How the text did on each criterion of the person's rubric."""
     plan: tuple[str, ...] = ()
@@ -99,14 +116,25 @@ class TurnRecord:
     text: str | None = None
     material: str | None = None
     """Text to work on. It is never evidence, and is dropped when the turn ends."""
-    role: Role | None = None
+    constraints: Constraints | None = None
+    """None until the request has been read."""
+    at_once: bool = False
+    """The person expects an offer, and no question about their taste."""
+    follows: str | None = None
+    """The id of the turn whose offer this one replaces."""
+    unmet: tuple[str, ...] = ()
+    withheld: tuple[Withheld, ...] = ()
     marks: tuple[Mark, ...] = ()
     plan: tuple[str, ...] = ()
+
+    @property
+    def next_question_id(self) -> str:
+        return f"{self.id}/{len(self.asked) + 1}"
 
     @property
     def asked_about(self) -> Occasion:
         """The occasion of the latest question. With no options, its choices stand in for them."""
         if self.occasion.options:
-            return self.occasion
+            return self.occasion.narrowed(self.asked[-1].option_ids)
         choices = (Option(str(choice)) for choice in self.asked[-1].question.choices)
         return replace(self.occasion, options=tuple(choices))

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from functools import lru_cache
 
 import snowballstemmer
@@ -32,22 +31,3 @@ def stems(text: str) -> tuple[str, ...]:
     """
     words = tuple(stem(word) for word in WORD.findall(text))
     return words[1:] if len(words) > 1 and words[0] in ARTICLES else words or (folded(text),)
-
-
-def occurrences(name: str, text: str) -> list[tuple[int, int]]:
-    """Where `name` stands in `text`, as character ranges."""
-    wanted = stems(name)
-    words = list(WORD.finditer(text))
-    found = tuple(stem(word.group()) for word in words)
-    return [
-        (words[start].start(), words[start + len(wanted) - 1].end())
-        for start in range(len(words) - len(wanted) + 1)
-        if found[start : start + len(wanted)] == wanted
-    ]
-
-
-def named_in(text: str, names: Iterable[str]) -> dict[str, list[tuple[int, int]]]:
-    """Those of `names` that stand in `text`, and where. Quick for thousands of names."""
-    said = set(stems(text))
-    places = {name: occurrences(name, text) for name in names if said.issuperset(stems(name))}
-    return {name: found for name, found in places.items() if found}

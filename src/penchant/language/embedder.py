@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -22,11 +23,37 @@ BATCH = 64
 CACHED_TEXTS = 40_000
 
 
+@dataclass(frozen=True, kw_only=True)
+class Cutoffs:
+    """Likenesses between two texts, as they were set for all-MiniLM-L6-v2."""
+
+    about_a_kind: float = 0.36
+    """A request is about a kind that it does not name."""
+    same_kind: float = 0.6
+    """A phrase is another name for a kind."""
+    kind_margin: float = 0.06
+    """Another kind is as good as the closest."""
+    same_value: float = 0.66
+    """A phrase is another name for a value, if it leads the next value by `clear_lead`."""
+    clear_lead: float = 0.12
+    close_value: float = 0.52
+    """Any phrase points to a value."""
+    related_value: float = 0.36
+    """A phrase that is asked for points to a value."""
+    another_value: float = 0.38
+    """On average over an attribute's values: a phrase is one more of the same sort."""
+    another_place: float = 0.26
+    described: float = 0.3
+    """A loose wish is met by a description."""
+    bears_on: float = 0.4
+    """A hard limit is about options of this sort."""
+
+
 class Embedder:
     """Unit vectors for texts, each computed once."""
 
     def __init__(self, embeddings: "Embeddings | None" = None) -> None:
-        self._embeddings = embeddings
+        self._embeddings, self.cutoffs = embeddings, Cutoffs()
         self._vectors: Memo[str, Vector] = Memo(self.compute, CACHED_TEXTS)
 
     async def embed(self, texts: Iterable[str]) -> dict[str, Vector]:

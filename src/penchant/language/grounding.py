@@ -8,17 +8,16 @@ from penchant.domain.checks import MAX_LIST
 from penchant.domain.evidence import Claim, Evidence, Occasion, Stance
 from penchant.domain.options import Option, Trait, Value
 from penchant.domain.turns import Asked
-from penchant.domain.words import folded, named_in, stems
+from penchant.domain.words import folded, stems
 from penchant.language import hints
-from penchant.language.descriptions import are_descriptions
 from penchant.language.embedder import Embedder
 from penchant.language.linking import Linker
+from penchant.language.matching import find_names
 from penchant.language.pointers import position
 from penchant.language.readers.base import Reader, Reading
 
 EAGERNESS = {Stance.FAVOURITE: 3, Stance.LIKED: 2, Stance.FINE: 1}
 SECOND_LOOK = 0.7
-SURE_OF_END, MOST_ENDS = 0.9, 12
 SAME_SORT = 0.3
 """How like a listed value a new name must be to be taken for a value of the same attribute."""
 
@@ -52,7 +51,7 @@ async def _second_look(reading: Reading, occasion: Occasion, reader: Reader) -> 
     """Where the words name one thing in view and nothing was made of it, ask about that thing."""
     text = reading.text
     names = {trait.words for trait in occasion.traits.values() if len(trait.words) > 2}
-    places = {place for found in named_in(text, names).values() for place in found}
+    places = [(match.start, match.end) for match in find_names(text, names)]
     if len(places) != 1 or reading.indifferent or reading.unreadable:
         return reading
     ((start, end),) = places
@@ -95,12 +94,11 @@ async def ground(
             traits.setdefault(value, Trait(asked.question.attribute, choice, value.name))
     shown = asked.listed if asked else blank.listed
     pointable = shown or [option.identity for option in occasion.options]
-    infer = blank.source != "request"
     # "A bag, please" asks for the kind, and singles out no "tote bag".
     kinds = {stems(option.kind) for option in occasion.options if option.kind}
     kinds -= {stems(trait.words) for trait in traits.values()}
     specific = [claim for claim in reading.claims if stems(claim.subject) not in kinds]
-    claims = await _linked(specific, traits, pointable, asked, reader, embedder, infer=infer)
+    claims = await _linked(specific, traits, pointable, asked, reader, embedder)
 
     evidence = replace(
         blank, one_off=reading.one_off, change=reading.change, listed=asked.listed if asked else ()
@@ -140,7 +138,7 @@ async def ground(
     offered = occasion.option(blank.offered)
     wanted = _pick(claims, by_identity, praised=reading.agrees is True and not asked)
     named = {claim.value for claim in claims if claim.value in by_identity}
-    if not (asked or wanted or offered) and reading.agrees is False and len(named) == 1 and infer:
+    if not (asked or wanted or offered) and reading.agrees is False and len(named) == 1:
         # Whoever objects to getting nothing, and names one option, wanted that one.
         wanted = next(option for value, option in by_identity.items() if value in named)
         claims = [claim for claim in claims if claim.value not in named]
@@ -174,17 +172,12 @@ async def _linked(
     asked: Asked | None,
     reader: Reader,
     embedder: Embedder,
-    *,
-    infer: bool,
 ) -> list[Claim]:
     linker = Linker(traits, reader, embedder)
     slots = {value.slot for value in asked.listed} if asked else set()
-    labels = (trait.words for value, trait in traits.items() if value.slot.sort == "label")
-    # A request that shares a word with a description has not picked it.
-    hints_only = not infer and are_descriptions(labels)
     linked = []
     for claim in claims:
-        if claim.stance is Stance.STATED or (hints_only and not linker.named(claim)):
+        if claim.stance is Stance.STATED:
             linked.append(claim)
             continue
         values = [] if claim.stance.bound else linker.named(claim)
@@ -192,9 +185,6 @@ async def _linked(
         if not values and not claim.stance.bound:
             values = linker.shortened(claim) if place is None else [pointable[place]]
         values = [value for value in values if value.slot in slots] or values
-        if not infer and len(values) > 1:
-            # A word that is in a product's name and in its attribute singles out the attribute.
-            values = [value for value in values if not value.slot.quiet] or values
         if place is not None and values and not values[0].slot.attribute:
             # "Option B" will be something else next time.
             claim = replace(claim, lasting=False)
@@ -203,18 +193,10 @@ async def _linked(
         if claim.by_choice and asked and asked.question.attribute:
             # Invited to say which values are out, people say "never" of a plain dislike.
             claim = replace(claim, stance=Stance.DISLIKED, by_choice=False)
-        if len(values) > 1 and claim.stance.positive and not infer:
-            # Asking for "a tea" passes over the rest, and leaves which tea to their taste.
-            values = [v for v in traits if v.slot == values[0].slot and v not in values]
-            claim = replace(claim, stance=Stance.DISLIKED, sure=1.0)
-            linked += [replace(claim, value=value) for value in values]
-            continue
         if len(values) > 1 and claim.stance is Stance.FAVOURITE:
             claim = replace(claim, stance=Stance.LIKED)
         found = [replace(claim, value=value) for value in values]
-        if not found and not infer and claim.stance.positive:
-            found = await _ends_asked_for(claim, traits, reader)
-        if not found and (infer or claim.stance.bound):
+        if not found:
             (found,) = await linker.link([claim], {})
             found = [one for one in found if one.sure > 0.6]
             found = [one for one in found if one.value and one.value.slot in slots] or found[:1]
@@ -229,16 +211,6 @@ async def _linked(
         general = claim.stance.firm or claim.stance is Stance.LIFTED
         linked += [claim] if general or not found else found
     return linked
-
-
-async def _ends_asked_for(
-    claim: Claim, traits: Mapping[Value, Trait], reader: Reader
-) -> list[Claim]:
-    """Asking for "the cheapest" is an order, where "something healthy" is a hint."""
-    ends = [value for value in traits if value.slot.sort == "direction"][:MOST_ENDS]
-    verdicts = await reader.judge([(claim.sentence, traits[end].words) for end in ends])
-    sure = (end for end, one in zip(ends, verdicts, strict=True) if one.favoured > SURE_OF_END)
-    return [replace(claim, value=end) for end in sure]
 
 
 def _yes_or_no(reading: Reading, asked: Asked, claims: list[Claim]) -> list[Claim]:

@@ -9,9 +9,10 @@ import numpy as np
 from penchant.domain.evidence import Claim, Stance
 from penchant.domain.options import Trait, Value, direction, ends
 from penchant.domain.vectors import Vectors
-from penchant.domain.words import folded, occurrences, stems
+from penchant.domain.words import folded, stems
 from penchant.language.descriptions import INDIRECT, are_descriptions, read_against
 from penchant.language.embedder import Embedder
+from penchant.language.matching import find_names
 from penchant.language.readers.base import Judgement, Reader
 
 RELATED = 0.2
@@ -35,17 +36,12 @@ class Linker:
     def named(self, claim: Claim) -> list[Value]:
         """The values whose whole name the claim's subject covers or is part of, longest only."""
         start, end = claim.start, claim.start + len(claim.subject)
-        places = {
-            (value, place)
-            for value in self._sharing_a_word(claim)
-            for place in occurrences(self._traits[value].words, claim.sentence)
-            if place[0] < end and place[1] > start
+        sharing = self._sharing_a_word(claim)
+        matches = find_names(claim.sentence, (self._traits[value].words for value in sharing))
+        found = {name for m in matches if m.start < end and m.end > start for name in m.names}
+        values = {value for value in sharing if self._traits[value].words in found} or {
+            value for value in sharing if value.name == folded(claim.subject)
         }
-        values = {
-            value
-            for value, (a, b) in places
-            if not any(c <= a and b <= d and d - c > b - a for _, (c, d) in places)
-        } or {v for v in self._sharing_a_word(claim) if v.name == folded(claim.subject)}
         # "A black strap" is not about the colour of the case.
         said = set(stems(claim.sentence))
         pointed = {v for v in values if v.slot.attribute and set(_attribute(v)) <= said}

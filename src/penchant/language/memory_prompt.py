@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
 from penchant.beliefs.memory import Memory
-from penchant.beliefs.preferences import Preference
+from penchant.domain.preferences import Preference
 from penchant.domain.words import stems
 from penchant.language import prompts
 from penchant.language.prompts import clipped

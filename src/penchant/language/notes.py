@@ -4,12 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from operator import attrgetter
 
 from penchant.beliefs.statements import Said
 from penchant.domain.evidence import OPENINGS, Claim, Evidence, Stance
 from penchant.domain.options import Trait, Value
-from penchant.domain.words import WORD, stem, stems
+from penchant.domain.words import WORD, stems
+from penchant.language.matching import Matcher
 from penchant.language.readers.base import Judge, Reader
 from penchant.language.readers.passages import SENTENCE_END
 
@@ -25,7 +26,6 @@ SUBJECT = re.compile(
 )
 OWNER = re.compile(rf"\b(?:{PERSON}'s|his|her|their)\b", re.IGNORECASE)
 VERBS = {"is": "am", "are": "am", "has": "have", "does": "do", "was": "was", "goes": "go"}
-TOKEN = re.compile(r"(?:\+|(?<=[A-Z])-(?=\d))?[^\W_]+[+#]*")
 
 
 def first_person(sentence: str) -> str:
@@ -99,28 +99,12 @@ async def read_against(
     return said
 
 
-@lru_cache(maxsize=20_000)
-def _tokens(text: str) -> tuple[str, ...]:
-    return tuple(TOKEN.findall(text))
-
-
 def _mentions(note: str, names: Mapping[Value, str]) -> Iterator[tuple[Value, str]]:
     """In the note's order. "Fiction" is not named by "science fiction", if that is in view too."""
-    by_spelling, by_stem = defaultdict(list), defaultdict(list)
+    matcher, values = Matcher(names.values()), defaultdict(list)
     for value, name in names.items():
-        by_spelling[stem("".join(_tokens(name)))].append(value)
-        for word in set(map(stem, _tokens(name))) if len(_tokens(name)) > 1 else ():
-            by_stem[word].append(value)
-    longest = max(len(_tokens(name)) for name in names.values()) + 1
+        values[name].append(value)
     for sentence in SENTENCE_END.split(note):
-        words, end = _tokens(sentence), 0
-        for start, word in enumerate(words):
-            for stop in range(min(start + longest, len(words)), max(start, end), -1):
-                if values := by_spelling.get(stem("".join(words[start:stop]))):
-                    yield from ((value, sentence) for value in values)
-                    end = stop
-                    break
-            for value in by_stem.get(stem(word), ()):
-                own = _tokens(names[value])
-                if set(map(stem, own)) <= set(map(stem, words[start : start + len(own) + GAP])):
-                    yield value, sentence
+        matches = [*matcher.find(sentence), *matcher.scattered(sentence, GAP)]
+        for match in sorted(matches, key=attrgetter("start")):
+            yield from ((value, sentence) for name in match.names for value in values[name])

@@ -4,9 +4,16 @@ from collections.abc import Sequence
 
 from penchant.beliefs.asking import Inquiry
 from penchant.beliefs.forecast import Forecast
-from penchant.beliefs.statements import Said
-from penchant.domain.options import Option, spoken
+from penchant.beliefs.statements import Limit
+from penchant.domain.options import Option, Sort, Trait
+from penchant.domain.roles import name_words
 from penchant.domain.turns import Asked, Question
+from penchant.language.matching import singular
+from penchant.language.requests.lexicon import TOPICS
+
+NO_MATTER = {"", "tag", "tags", "has", "with", "labels", "keywords", "attributes", "value"}
+"""Names of attributes that would mean nothing in a question."""
+VERBS = ("is", "serves", "offers", "allows", "accepts", "supports", "takes", "needs", "comes")
 
 
 def either(names: Sequence[str]) -> str:
@@ -15,18 +22,7 @@ def either(names: Sequence[str]) -> str:
 
 def ask(question_id: str, inquiry: Inquiry) -> Asked:
     traits = list(inquiry.traits.values())
-    attribute, names = traits[0].attribute, either([trait.words for trait in traits])
-    sort = next(iter(inquiry.traits)).slot.sort
-    if attribute is None:
-        text = f"Which would you like: {names}?" if len(traits) > 1 else f"Would you like {names}?"
-    elif len(traits) == 1:
-        text = f"For {spoken(attribute)}, is {names} all right?"
-    elif isinstance(traits[0].given, bool):
-        text = f"For {spoken(attribute)}, do you prefer yes or no?"
-    elif sort == "direction":
-        text = f"Which do you prefer: {names}?"
-    else:
-        text = f"For {spoken(attribute)}, which do you prefer: {names}? Tell me if any is out."
+    attribute, text = traits[0].attribute, _text(traits, next(iter(inquiry.traits)).slot.sort)
     question = Question(
         id=question_id,
         text=f"So that I get it right next time: {text[0].lower()}{text[1:]}"
@@ -50,8 +46,53 @@ def reason(inquiry: Inquiry, ahead: Forecast) -> str:
     )
 
 
-def confirm(question_id: str, option: Option, limit: Said) -> Asked:
-    text = f'You told me: "{limit.claim.quote}" Is {option.label} all right for you?'
+def _text(traits: Sequence[Trait], sort: Sort) -> str:
+    """The question as a shop assistant would put it."""
+    names = either([trait.words for trait in traits])
+    matter = " ".join(name_words(traits[0].attribute or ""))
+    if isinstance(traits[0].given, bool):
+        wanted = traits[0].given or len(traits) > 1
+        return (
+            f"Would you like {_feature(matter)}?"
+            if wanted
+            else f"Could you do without {_feature(matter)}?"
+        )
+    if sort == "direction":
+        priced = singular(matter.partition(" ")[0]) in TOPICS["price"]
+        return (
+            "Do you have a budget in mind?"
+            if priced
+            else f"Are you after a low or a high {matter}?"
+        )
+    if len(traits) == 1:
+        return f"Would {names} be all right" + (
+            "?" if matter in NO_MATTER else f" for the {matter}?"
+        )
+    if matter in NO_MATTER:
+        return (
+            f"Do you fancy any of these: {names}?"
+            if sort == "member"
+            else f"Which would you like: {names}?"
+        )
+    return f"Which {matter} would you like: {names}?"
+
+
+def _feature(flag: str) -> str:
+    """The name of a flag as something to want: "live music", "one that serves alcohol"."""
+    first, _, rest = flag.partition(" ")
+    if first in ("has", "includes", "with") and rest:
+        return rest
+    if first in VERBS and rest:
+        return f"one that {flag}"
+    return f"one that is {flag}" if first in ("on", "in", "good", "suitable") else flag
+
+
+def confirm(question_id: str, option: Option, limit: Limit, reason: str) -> Asked:
+    told = f'You told me: "{limit.claim.quote}"'
+    if limit.ended_by:
+        text = f"{told} I have since heard otherwise. Has it ended, so that {option} is all right?"
+    else:
+        text = f"{told} About {option}, {reason}. Is it all right for you?"
     return Asked(
         question=Question(id=question_id, text=text, attribute=None, choices=(option.label,)),
         listed=(option.identity,),

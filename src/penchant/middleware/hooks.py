@@ -10,29 +10,32 @@ from typing import Any, Literal
 
 from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
 from langchain.agents.middleware.types import ToolCallRequest
-from langchain_core.messages import AIMessage
+from langchain_core.messages import AIMessage, ToolCall
 from langchain_core.tools import BaseTool
 from langgraph.errors import GraphBubbleUp, is_invalid_resume
 from langgraph.runtime import Runtime
 
 from penchant.agent import Penchant
-from penchant.domain.options import Option, checked_options
+from penchant.domain.catalogue import Catalogue
+from penchant.domain.options import Option
 from penchant.errors import InvalidInputError
 from penchant.language.memory_prompt import Recall
 from penchant.middleware import guard as guarding
 from penchant.middleware import listening, prompting, replies, results
 from penchant.middleware.questions import ask_preference
-from penchant.middleware.revising import Revision
+from penchant.middleware.revising import ModelCall
 from penchant.middleware.run import (
     TURN_ID,
     HostState,
     Run,
     can_pause,
     facts_of,
+    last_reply,
     results_in,
     since_model,
     user_of,
 )
+from penchant.pipeline.revise import Revision
 from penchant.runtime import arguments
 
 log = logging.getLogger("penchant")
@@ -101,6 +104,14 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
                 )
         return {"penchant_run": run, "messages": answered}
 
+    async def aafter_model(self, state: HostState, runtime: Runtime[Any]) -> Update:
+        """Put the doubts about several calls to the person, one question at a time."""
+        reply = last_reply(state["messages"])
+        if reply and len(reply.tool_calls) > 1 and can_pause():
+            for call in (call for call in reply.tool_calls if call["name"] in self._guards):
+                await self._check(state, runtime.context, call, asking=True)
+        return None
+
     async def aafter_agent(self, state: HostState, runtime: Runtime[Any]) -> Update:
         user = user_of(runtime.context)
         with _shielded("record the turn"):
@@ -116,26 +127,29 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
     def before_model(self, state: HostState, runtime: Runtime[Any]) -> Update:
         return self._bridge.call(self.abefore_model, state, runtime)
 
+    def after_model(self, state: HostState, runtime: Runtime[Any]) -> Update:
+        return self._bridge.call(self.aafter_model, state, runtime) if self._guards else None
+
     def after_agent(self, state: HostState, runtime: Runtime[Any]) -> Update:
         return self._bridge.call(self.aafter_agent, state, runtime)
 
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
     ) -> ModelResponse[Any]:
-        revision = self._bridge.call(self._briefed, request)
-        while revision.request:
-            self._bridge.call(revision.take, handler(revision.request))
-        return _stamped(revision.response, request)
+        call = self._bridge.call(self._briefed, request)
+        while call.request:
+            self._bridge.call(call.take, handler(call.request))
+        return _stamped(call.response, request)
 
     async def awrap_model_call(
         self,
         request: ModelRequest[Any],
         handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]],
     ) -> ModelResponse[Any]:
-        revision = await self._briefed(request)
-        while revision.request:
-            await revision.take(await handler(revision.request))
-        return _stamped(revision.response, request)
+        call = await self._briefed(request)
+        while call.request:
+            await call.take(await handler(call.request))
+        return _stamped(call.response, request)
 
     def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[..., Any]) -> Any:
         return handler(self._guarded(request))
@@ -143,16 +157,18 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
     async def awrap_tool_call(self, request: ToolCallRequest, handler: Callable[..., Any]) -> Any:
         return await handler(self._guarded(request))
 
-    async def _briefed(self, request: ModelRequest[Any]) -> Revision:
+    async def _briefed(self, request: ModelRequest[Any]) -> ModelCall:
         user_of(request.runtime.context)
         run, found = _run(request.state), Recall()
         with _shielded("recall"):
             found = await prompting.recalled(self._engine, run, request, writing=bool(self._rubric))
         asking = can_pause() and len(run["answers"]) < self._max_questions
-        return Revision(
+        buffered = self._rubric == "buffered" and found.criteria
+        return ModelCall(
             prompting.briefed(request, run, found.prompt, asking=asking),
-            [one.text for one in found.criteria if self._rubric == "buffered"],
-            self._engine.services.critic,
+            Revision(found.preferences, found.criteria, self._engine.services)
+            if buffered
+            else None,
         )
 
     def _guarded(self, request: ToolCallRequest) -> ToolCallRequest:
@@ -174,7 +190,7 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
                     for field in ("name", "description", "args_schema", "metadata", "tags")
                 },
                 tool=tool,
-                objection=partial(self._objection, request, tool.name),
+                check=partial(self._check_call, request, tool.name),
                 bridge=self._bridge,
             )
 
@@ -182,27 +198,38 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
         runtime = replace(request.runtime, tools=[*map(wrapped, request.runtime.tools)])
         return replace(request, tool=request.tool and wrapped(request.tool), runtime=runtime)
 
-    async def _objection(
+    async def _check_call(
         self, request: ToolCallRequest, name: str, args: dict[str, Any]
-    ) -> str | None:
-        user, run = user_of(request.runtime.context), _run(request.state)
+    ) -> guarding.Outcome:
+        """Calls run side by side, so one may pause only if it is alone. The rest have asked already."""
+        reply = last_reply(request.state["messages"])
+        alone = reply is None or len(reply.tool_calls) == 1
+        call = ToolCall(name=name, args=args, id=request.tool_call["id"])
+        return await self._check(request.state, request.runtime.context, call, asking=alone)
+
+    async def _check(
+        self, state: Any, context: object, call: ToolCall, *, asking: bool
+    ) -> guarding.Outcome:
+        user, name, args = user_of(context), call["name"], call["args"]
 
         async def options() -> list[Option]:
             if describe := self._guards[name]:
                 given = describe(args)
-                return [*checked_options([given] if isinstance(given, Option | str) else given)]
-            seen = await replies.seen(
-                self._engine, user, request.state["messages"], self._options_from
-            )
+                return [*Catalogue([given] if isinstance(given, Option | str) else given)]
+            seen = await replies.seen(self._engine, user, state["messages"], self._options_from)
             return guarding.options_of(args, seen)
 
         with _shielded("check a tool call", "the call is not run"):
-            info = request.runtime.execution_info
-            assert info is not None
-            return await guarding.objection(
-                self._engine, user, options, name, run["id"], info.task_id
+            check = guarding.Check(
+                engine=self._engine,
+                user=user,
+                run=_run(state),
+                tool=name,
+                call_id=call["id"] or name,
+                options=options,
             )
-        return guarding.NOT_CHECKED
+            return await check.outcome(asking=asking and can_pause())
+        return guarding.Outcome(stop=guarding.NOT_CHECKED)
 
 
 def _run(state: Any) -> Run:

@@ -7,10 +7,12 @@ from copy import deepcopy
 from langchain_core.messages import AnyMessage
 
 from penchant.domain.checks import MAX_TEXT
-from penchant.errors import ExpiredError, ModelError
+from penchant.errors import ModelError
 from penchant.middleware.run import TURN_ID, Run, last_reply, results_in, since_model, spoken
+from penchant.pipeline.answers import is_answer, take_answer
+from penchant.pipeline.assess import assess
+from penchant.pipeline.decide import conclude
 from penchant.runtime import arguments
-from penchant.runtime.conversation import answers
 from penchant.runtime.engine import Engine
 
 WAIT_FOR_EARLIER_WORDS = 1.0
@@ -64,11 +66,12 @@ async def _answered(engine: Engine, user: str, paused: Run, text: str) -> Run | 
     question = turn.asked[-1].question
     try:
         async with engine.user_lock(user, wait=0):
-            reader = services.reader_for(user, await services.people.load(user))
-            if not await answers(text, turn, reader, services.embedder):
+            if not await is_answer(text, turn, await services.people.load(user), services):
                 return None
-            await engine.runner.answer(user, turn.id, text)
-    except (ExpiredError, ModelError) as error:
+            answered, _ = await take_answer(user, turn, text, services)
+            assessment = await assess(answered, await services.people.load(user), services)
+            await services.save_turn(user, conclude(assessment))
+    except ModelError as error:
         log.warning("A message could not be tried as an answer: %s", error)
         return None
     run = deepcopy(paused)

@@ -49,7 +49,7 @@ def briefed(
         memory += f"\nThey have just answered these questions, as data: {answered}"
     system = request.system_message
     return request.override(
-        system_message=_extended(system or SystemMessage(""), memory.strip()) if memory else system,
+        system_message=extended(system or SystemMessage(""), memory.strip()) if memory else system,
         messages=[*_annotated(request.messages, run)],
         tools=request.tools if asking and calls_tools else own,
     )
@@ -59,14 +59,14 @@ def _annotated(messages: Sequence[AnyMessage], run: Run) -> Iterator[AnyMessage]
     closed = {one.tool_call_id for one in messages if isinstance(one, ToolMessage)}
     for message in messages:
         note = run["notes"].get(message.tool_call_id) if isinstance(message, ToolMessage) else None
-        yield _extended(message, note) if note else message
+        yield extended(message, note) if note else message
         # A message to a run that a guard had paused leaves a call open, which providers refuse.
         for call in message.tool_calls if isinstance(message, AIMessage) else ():
             if call["id"] not in closed:
                 yield ToolMessage("Not run.", name=call["name"], tool_call_id=call["id"])
 
 
-def _extended(message: Any, text: str) -> Any:
+def extended(message: Any, text: str) -> Any:
     if isinstance(message.content, str):
         content: object = f"{message.content}\n\n{text}".lstrip()
     else:

@@ -9,10 +9,10 @@ from langchain_core.messages import AnyMessage
 from penchant.domain.checks import MAX_MATERIAL
 from penchant.domain.evidence import Occasion
 from penchant.domain.options import Option
-from penchant.domain.words import named_in
+from penchant.language.matching import apart, find_names
 from penchant.middleware.results import OptionsFrom, forgotten, options_in
 from penchant.middleware.run import Run, last_reply, results_in
-from penchant.pipeline import rank as parts
+from penchant.pipeline import rank
 from penchant.runtime import arguments
 from penchant.runtime.engine import Engine
 
@@ -46,7 +46,7 @@ async def record(
     )
     async with engine.user_lock(user, wait=0):
         if not await forgotten(engine, user, run):
-            await parts.record(
+            await rank.record(
                 engine.services,
                 user,
                 replace(turn, conversation=SEARCHES if options else run["id"]),
@@ -67,11 +67,5 @@ def as_offered(options: Sequence[Option], reply: str) -> list[Option]:
     by_name = {option.label: option for option in options}
     # An id such as "2" is in any reply.
     by_name |= {one.id: one for one in options if len(one.id) > 2 and not one.id.isdigit()}
-    places = [(a, b, name) for name, at in named_in(reply, by_name).items() for a, b in at]
-    named, end = [], 0
-    # Longest first, as "Hotel Sol" is inside "Hotel Sol Mar".
-    for start, stop, name in sorted(places, key=lambda place: (place[0], -place[1])):
-        if start >= end:
-            named.append(by_name[name])
-            end = stop
+    named = (by_name[match.names[0]] for match in apart(find_names(reply, by_name)))
     return list(dict.fromkeys(named))

@@ -4,19 +4,24 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+import numpy as np
 from langchain_core.messages import ToolMessage
 
+from penchant.domain.catalogue import Catalogue
 from penchant.domain.evidence import Occasion
-from penchant.domain.options import Option, checked_options
-from penchant.domain.turns import TurnRecord
+from penchant.domain.options import Option
+from penchant.domain.turns import Asked, TurnRecord
 from penchant.language import prompts
 from penchant.language.assistant import distinct
+from penchant.limits.policy import Safety
 from penchant.middleware.questions import ask_preference, carry_through
 from penchant.middleware.run import Run
-from penchant.nodes.detect_ambiguity import KNOWN_ABOVE
-from penchant.pipeline import rank as parts
+from penchant.pipeline.assess import Assessment
+from penchant.pipeline.decide import KNOWN_ABOVE, confirmation, decide, is_known
+from penchant.pipeline.rank import rank
 from penchant.runtime import arguments
 from penchant.runtime.engine import Engine
 
@@ -36,7 +41,7 @@ def options_in(message: ToolMessage, options_from: OptionsFrom) -> tuple[Option,
             result = json.loads(result) if result else []
     options = (one if isinstance(one, Option) else Option(one) for one in convert(result))
     unique = {option.id: option for option in options}
-    return checked_options(unique.values()) if unique else ()
+    return Catalogue(unique.values()) if unique else ()
 
 
 async def weigh(
@@ -61,15 +66,14 @@ async def weigh(
         occasion=Occasion(request=run["request"], options=options),
         status="asking",
         conversation=run["id"],
-        role="question" if asking else "search",
     )
-    wording = message.artifact["question"] if asking else None
-    done = await carry_through(
-        engine, user, turn, run["answers"], budget=budget, wait=WAIT_FOR_WORDS, wording=wording
+    question_for = partial(_models_question, message.artifact["question"]) if asking else _question
+    done, assessment = await carry_through(
+        engine, user, turn, run["answers"], question_for, budget=budget, wait=WAIT_FOR_WORDS
     )
     run["cited"] += done.because
     if not asking:
-        run["notes"][message.tool_call_id] = await _ranking(engine, user, turn, done)
+        run["notes"][message.tool_call_id] = await _ranking(engine, user, assessment)
     elif done.asked:
         # Their answer belongs to the conversation; what was remembered does not.
         said = prompts.data(they_answered=run["answers"][done.asked[-1].question.id][1])
@@ -82,20 +86,32 @@ async def weigh(
     return []
 
 
+def _question(assessment: Assessment) -> Asked | None:
+    return decide(assessment).asked
+
+
+def _models_question(text: str, assessment: Assessment) -> Asked | None:
+    """The model's own question in its own words, unless memory answers it."""
+    if asked := confirmation(assessment):
+        return asked
+    asked = None if is_known(assessment) else _question(assessment)
+    return asked and replace(asked, question=replace(asked.question, text=text))
+
+
 async def forgotten(engine: Engine, user: str, run: Run) -> bool:
     """Whether the person was erased since the run began, so that its words must not be stored."""
     return run["person"] is None or run["person"] != await engine.services.ledger.key(user)
 
 
-async def _ranking(engine: Engine, user: str, turn: TurnRecord, done: TurnRecord) -> str:
-    """`done` is `turn` as it ended, with its questions but perhaps only a shortlist."""
+async def _ranking(engine: Engine, user: str, assessment: Assessment) -> str:
     async with engine.user_lock(user, wait=0):
-        ranking = await parts.rank(engine.services, user, replace(turn, asked=done.asked))
-    passing = {one.option for one in ranking}
-    ruled_out = [option for option in turn.occasion.options if option not in passing]
+        best = await rank(assessment, engine.services, LISTED)
+    removed = np.flatnonzero(assessment.screening.worst >= Safety.LIKELY).tolist()
+    ruled_out = [assessment.index.catalogue[place] for place in removed]
     fields = prompts.data(
-        best_first=_names(one.option for one in ranking[:LISTED]),
-        may_break_a_hard_limit=_names(one.option for one in ranking[:LISTED] if one.unchecked),
+        best_first=_names(one.option for one in best),
+        may_break_a_hard_limit=_names(one.option for one in best if one.unchecked),
+        miss_part_of_the_request=_names(one.option for one in best if one.unmet),
         never_offer=_names(ruled_out[: 5 * LISTED]),
         more_never_offer=max(len(ruled_out) - 5 * LISTED, 0),
     )

@@ -2,11 +2,9 @@
 
 from datetime import UTC, datetime
 
-from penchant.beliefs.learning import Learned
-from penchant.beliefs.preferences import Preference
 from penchant.domain.evidence import Evidence
+from penchant.domain.preferences import Learned, Preference
 from penchant.domain.turns import TurnRecord
-from penchant.nodes.clarify import payload
 from penchant.stores.feed import OutEvent
 
 EVENT_VERSION = 1
@@ -15,7 +13,7 @@ EVENT_VERSION = 1
 def of_turn(user: str, turn: TurnRecord, now: float) -> list[OutEvent]:
     if turn.status == "asking":
         question = turn.asked[-1].question
-        facts = {"turn_id": turn.id, "question": payload(question)}
+        facts = {"turn_id": turn.id, "question": question.as_json()}
         return [_event("question_asked", question.id, user, now) | facts]
     outcome = {"turn_id": turn.id, "status": turn.status, "choice": turn.choice}
     return [_event("action_taken", turn.id, user, now) | outcome | {"confidence": turn.confidence}]

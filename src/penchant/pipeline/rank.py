@@ -1,24 +1,24 @@
-"""Ranking and recording, for an app that makes the choice itself. The caller holds the lock."""
+"""Put options in order, and record a turn, for an app that makes the choice itself."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 
+import numpy as np
 from anyio import to_thread
 
-from penchant.beliefs.forecast import SHORTLIST, forecast, ranked
+from penchant.beliefs.forecast import SHORTLIST, ranked
 from penchant.beliefs.outlook import Outlook
 from penchant.domain.options import Option
 from penchant.domain.turns import TurnRecord
-from penchant.limits.screening import READ_AT_MOST, Findings, Risk, risk_of, unread_findings
-from penchant.nodes.judge import compact, findings_among
-from penchant.nodes.retrieve import narrowed, outlook_for, read_request
+from penchant.limits.policy import Safety
+from penchant.pipeline.assess import Assessment
+from penchant.pipeline.decide import broken_bounds
 from penchant.pipeline.recall import rubric_for
+from penchant.pipeline.score import outlook_for, worths
 from penchant.pipeline.services import Services
 from penchant.rubrics.marking import counted
-from penchant.stores.people import Person
 
-MOST_READ = 50
 LIKED_ABOVE = 0.6
 
 
@@ -31,46 +31,44 @@ class Ranked:
     """Those of its values that the person is believed to favour."""
     because: tuple[str, ...] = ()
     unchecked: tuple[str, ...] = ()
-    """Hard limits that the option may break, and words not yet read."""
+    """Hard limits that could not be settled for it, and words not yet read."""
+    unmet: tuple[str, ...] = ()
+    """The parts of the request, and any remembered bound, that it does not meet."""
 
 
-async def rank(
-    services: Services, user: str, record: TurnRecord, k: int | None = None
-) -> list[Ranked]:
-    """The options of `record`, best first, less those that plainly break a hard limit."""
-    person = await services.people.load(user)
-    reader = services.reader_for(user, person, patient=False)
-    asked_for, _ = await read_request(record, reader, services.embedder, keep=False)
-    occasion = await narrowed(asked_for, services.embedder)
-    answers = [person.memory.evidence.get(asked.question.id) for asked in record.asked]
-    outlook = await outlook_for(person, occasion, [asked_for, *filter(None, answers)], services)
-    in_order, wanted = ranked(outlook, occasion.options), set(occasion.options)
-    in_order += [option for option in record.occasion.options if option not in wanted]
-
-    findings: Findings = {option: [] for option in in_order}
-    if limits := person.memory.statements.limits:
-        most = min(max(k or 0, READ_AT_MOST), MOST_READ)
-        read = await findings_among(in_order, occasion, person, outlook, services, most)
-        unread = unread_findings(limits)
-        findings = {option: read.get(option, unread) for option in in_order}
-    return await to_thread.run_sync(_listed, findings, wanted, outlook, person, k)
+async def rank(assessment: Assessment, services: Services, k: int | None = None) -> list[Ranked]:
+    """The options that the person may have: those that fit best first, then by their taste."""
+    record, person, catalogue = assessment.record, assessment.person, assessment.index.catalogue
+    worst, tiers = assessment.screening.worst, assessment.fit.tiers
+    allowed = np.flatnonzero(worst < Safety.LIKELY)
+    if not len(allowed):
+        return []
+    long = len(allowed) > SHORTLIST
+    worth = (
+        await worths(person, record, assessment.fit, allowed.tolist(), services)
+        if long
+        else np.zeros(len(tiers))
+    )
+    places = allowed[
+        np.lexsort((-worth[allowed].round(6), worst[allowed], tiers[allowed]))
+    ].tolist()
+    leading = list(dict.fromkeys([*assessment.candidates, *places[:SHORTLIST]]))[:SHORTLIST]
+    options, outlook = [catalogue[place] for place in leading], assessment.outlook
+    if outlook is None or leading != assessment.candidates:
+        outlook = await outlook_for(person, record, assessment.fit, options, services)
+    first = assessment.forecast.options[0] if assessment.forecast else None
+    leading = [catalogue.places[option.id] for option in ranked(outlook, options)]
+    leading.sort(key=lambda place: (catalogue[place] is not first, tiers[place], worst[place]))
+    in_order = list(dict.fromkeys([*leading, *places]))[:k]
+    return await to_thread.run_sync(_listed, assessment, outlook, options, in_order)
 
 
 def _listed(
-    findings: Findings, wanted: set[Option], outlook: Outlook, person: Person, k: int | None
+    assessment: Assessment, outlook: Outlook, leading: list[Option], places: list[int]
 ) -> list[Ranked]:
-    def tier(option: Option) -> tuple[bool, Risk]:
-        return option not in wanted, risk_of(findings[option])
-
-    passing = sorted((o for o in findings if risk_of(findings[o]) < Risk.BROKEN), key=tier)
-    if not passing:
-        return []
-    leaders = [option for option in passing[:SHORTLIST] if tier(option) == tier(passing[0])]
-    ahead = forecast(outlook, leaders, allow_none=False)
-    chances = dict(zip(ahead.options, ahead.chances.tolist(), strict=True))
-    # The first is the one that `request` would choose; ties among the rest keep their order.
-    passing.sort(key=lambda option: option is not ahead.options[0])
-    unread = [one.event.quote for one in person.unread]
+    person, ahead, screening = assessment.person, assessment.forecast, assessment.screening
+    chances = dict(zip(ahead.options, ahead.chances.tolist(), strict=True)) if ahead else {}
+    unread = tuple(one.event.quote for one in person.unread)
     believed = cache(outlook.chances)
 
     def liked(option: Option) -> Iterator[str]:
@@ -78,26 +76,29 @@ def _listed(
             if believed(value.slot).get(value.name, (0, 0))[0] > LIKED_ABOVE:
                 yield option.traits[value].words
 
-    def listed(place: int, option: Option) -> Ranked:
-        unchecked = (*(found.limit.evidence.quote for found in findings[option]), *unread)
-        cited = person.quotes(outlook.reasons(option)) if place < SHORTLIST else ()
+    def listed(position: int, place: int) -> Ranked:
+        option = assessment.index.catalogue[place]
+        cited = outlook.reasons(option, leading) if position < SHORTLIST else ()
         return Ranked(
             option=option,
             confidence=round(chances.get(option, 0.0), 3),
             liked=tuple(liked(option)),
-            because=tuple(quote for quote in cited if quote not in unchecked),
-            unchecked=unchecked,
+            because=person.quotes(cited),
+            unchecked=(*screening.warnings(place), *unread),
+            unmet=(*assessment.fit.unmet(place), *broken_bounds(outlook, option)),
         )
 
-    return [listed(place, option) for place, option in enumerate(passing[:k])]
+    return [listed(position, place) for position, place in enumerate(places)]
 
 
 async def record(services: Services, user: str, turn: TurnRecord) -> TurnRecord:
     """Store a turn that the host carried out, unless it is stored already."""
     if earlier := await services.ledger.turn(user, turn.id):
         return earlier
-    by_relevance = sorted(turn.occasion.options, key=lambda option: option.id != turn.choice)
-    turn = compact(turn, {option.id for option in by_relevance[:SHORTLIST]})
+    if len(options := turn.occasion.options) > SHORTLIST:
+        kept = set(sorted(options, key=lambda option: option.id != turn.choice)[:SHORTLIST])
+        shortlist = tuple(option for option in options if option in kept)
+        turn = replace(turn, occasion=replace(turn.occasion, options=shortlist))
     if turn.text:
         held = await rubric_for(await services.people.load(user), turn.occasion.context, services)
         if criteria := [one.standard.text for one in held]:

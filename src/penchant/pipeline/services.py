@@ -11,9 +11,11 @@ from penchant.language.embedder import Embedder
 from penchant.language.model_judge import ModelJudge
 from penchant.language.readers.base import Judge, Reader
 from penchant.language.readers.model import ModelReader
+from penchant.limits.table import FoodTable, built_in
 from penchant.pipeline import events
 from penchant.rubrics.critic import Critic
 from penchant.rubrics.tuning.loading import adapted_model, unload_adapters
+from penchant.stores import encoding
 from penchant.stores.adapters import Adapters
 from penchant.stores.ledger import Ledger
 from penchant.stores.people import People, Person
@@ -25,16 +27,21 @@ class Services:
     people: People
     embedder: Embedder
     reader: Reader
-    checker: Judge
-    """Weighs options against hard limits."""
+    checker: Judge | None = None
+    """A chat model that weighs options against hard limits, where the table cannot."""
     local_reader: Reader
     assistant: Assistant | None = None
     reviewer: ModelJudge | None = None
     """Checks what was written against hard limits."""
     critic: Critic | None = None
     adapters: Adapters
+    own_foods: FoodTable | None = None
     pooling: bool = False
     """Whether people's tastes count towards a prior for others."""
+
+    @property
+    def foods(self) -> FoodTable:
+        return self.own_foods or built_in()
 
     def clock(self) -> float:
         return time.time()
@@ -62,11 +69,13 @@ class Services:
         return self.assistant
 
     def without_chat_models(self) -> "Services":
-        return replace(self, reader=self.local_reader, checker=self.local_reader, critic=None)
+        return replace(self, reader=self.local_reader, checker=None, critic=None)
 
     def clear(self) -> None:
         """Drop all cached text."""
         for cache in (self.reader, self.checker, self.local_reader, self.embedder, self.critic):
             if cache:
                 cache.clear()
+        self.foods.mentions.cache_clear()
+        encoding.clear_cache()
         unload_adapters()

@@ -10,6 +10,7 @@ from itertools import islice
 from pydantic import ValidationError
 
 from penchant.beliefs.preferences import describe
+from penchant.domain.catalogue import Catalogue
 from penchant.domain.checks import (
     MAX_CRITERION,
     MAX_EDIT,
@@ -22,7 +23,7 @@ from penchant.domain.checks import (
     checked_text,
 )
 from penchant.domain.evidence import Claim, Evidence, Occasion, Source, Stance
-from penchant.domain.options import Option, Scalar, checked_options, spoken
+from penchant.domain.options import Option, Scalar, spoken
 from penchant.domain.turns import TurnRecord
 from penchant.errors import ConflictError, InvalidInputError, NotFoundError
 from penchant.pipeline.services import Services
@@ -71,7 +72,7 @@ def occasion(
 ) -> Occasion:
     return Occasion(
         request=checked_text(text, "request"),
-        options=() if options is None else checked_options(options),
+        options=() if options is None else Catalogue(options),
         context=context_of(context),
         allow_none=bool(allow_none),
     )
@@ -98,7 +99,7 @@ def carried_out(
     if chosen is not None and not occasion.option(choice):
         if occasion.options:
             raise NotFoundError(f"None of the options has the id {str(choice)[:80]!r}.")
-        occasion = replace(occasion, options=checked_options([chosen]))
+        occasion = replace(occasion, options=Catalogue([chosen]))
     text = None if output is None else checked_text(output, "output", MAX_MATERIAL)
     return TurnRecord(
         id=turn_id, at=now, occasion=occasion, status="done", choice=choice, text=text
@@ -155,7 +156,7 @@ def feedback(
     if preferred is not None:
         wanted = preferred.id if isinstance(preferred, Option) else preferred
         if isinstance(preferred, Option) and not shown.option(wanted):
-            shown = replace(shown, options=(*shown.options, preferred))
+            shown = replace(shown, options=(*shown.options, preferred.with_roles(shown.roles)))
         if not shown.option(wanted):
             raise NotFoundError(
                 f"This turn has no option with the id {str(wanted)[:80]!r}. For an option outside "

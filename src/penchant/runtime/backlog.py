@@ -16,11 +16,11 @@ from cachetools import LRUCache
 from penchant.domain.evidence import SPOKEN, Evidence, Unread
 from penchant.errors import ReplyError
 from penchant.language.grounding import read_in_view
-from penchant.nodes.update_drift import KEPT, learn
+from penchant.pipeline.learn import KEPT, learn
 from penchant.pipeline.services import Services
 from penchant.rubrics.reactions import comments_on
 from penchant.runtime.bridge import Bridge
-from penchant.runtime.conversation import as_feedback
+from penchant.runtime.reactions import as_feedback
 
 DRAIN_SECONDS = 30
 LONGEST_PAUSE = 60
@@ -144,5 +144,5 @@ async def _read(user: str, unread: Unread, services: Services) -> None:
         # Meanwhile another process may have read the words, or the person been forgotten.
         if unread in person.unread:
             if turn and unread.after and (turn.occasion.options or comments_on(event.quote, turn)):
-                event = await as_feedback(event, turn, person, reader, services.embedder) or event
+                event = await as_feedback(event, turn, person, services) or event
             await learn(user, event, asked, services)

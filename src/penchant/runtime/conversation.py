@@ -1,29 +1,34 @@
-"""Work out what a chat message is: an answer, feedback, a statement or a new request."""
+"""Hold a conversation: work out what each message does, and reply to it."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from penchant.beliefs.learning import Learned
+from penchant.beliefs.asking import ANSWERS_LAST
+from penchant.domain.catalogue import Catalogue
+from penchant.domain.constraints import Condition, Constraints, Term
 from penchant.domain.evidence import Evidence, Occasion
 from penchant.domain.options import Option
+from penchant.domain.preferences import Learned
 from penchant.domain.turns import Question, Turn, TurnRecord
-from penchant.domain.words import occurrences
-from penchant.language import kinds
-from penchant.language.embedder import Embedder
-from penchant.language.readers.base import Reader
-from penchant.nodes.update_drift import answer_event, keeping, understand
-from penchant.rubrics.reactions import comments_on
+from penchant.domain.words import stems
+from penchant.language import replies
+from penchant.language.readers.base import Reading
+from penchant.language.requests import acts
+from penchant.language.requests.index import Index
+from penchant.pipeline import follow, learn
+from penchant.pipeline.answers import is_answer
+from penchant.pipeline.assess import screened, with_constraints
+from penchant.pipeline.intent import Heard
+from penchant.pipeline.interpret import Interpretation, interpret
 from penchant.runtime import arguments
-from penchant.runtime.runner import Runner
+from penchant.runtime.reactions import as_feedback
+from penchant.runtime.runner import Runner, view
 from penchant.stores.people import Person
 
-BARE_WORDS = 3
-SAME_SORT = 0.55
-"""How like a listed value a new one must be: "purple" answers on colour, and "nachos" do not."""
-HINT_IN_CHAT = 0.15
-"""A message may be about anything, so it takes a clear hint to count as the answer."""
+IDLE_SECONDS = 3600
+"""After this long, only words that lean on the last search carry it on."""
 
-Intent = Literal["answer", "feedback", "statement", "request"]
+Intent = Literal["answer", "feedback", "statement", "request", "question", "greeting"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,9 +37,11 @@ class Reply:
 
     intent: Intent
     turn: Turn | None = None
-    """The turn that an answer or a request led to. None if the agent cannot do it."""
+    """The question or the offer that it led to."""
     learned: Learned | None = None
-    """What feedback or a statement taught."""
+    """What it taught."""
+    text: str = ""
+    """The whole reply in words, ready to show."""
 
     @property
     def question(self) -> Question | None:
@@ -46,96 +53,181 @@ class Reply:
 
 
 async def say(
-    runner: Runner, user: str, text: str, conversation: str | None, options: tuple[Option, ...]
+    runner: Runner, user: str, text: str, conversation: str | None, options: Catalogue | None
 ) -> Reply:
     services = runner.services
+    if acts.GREETING.fullmatch(text):
+        return Reply(intent="greeting", text=replies.greeting(options))
+    person, last = (
+        await services.people.load(user),
+        await services.ledger.last_turn(user, conversation),
+    )
     words = arguments.statement(arguments.new_id(None), services.clock(), text)
-    last = await services.ledger.last_turn(user, conversation)
-    intent = await _intent(runner, user, words, last, options)
-    if last and intent == "answer":
-        return Reply(intent=intent, turn=await runner.answer(user, last.id, text))
-    if last and intent == "feedback":
-        words = _reaction(words, last)
-    doable = await kinds.asked_for(text, options, services.embedder) if intent == "request" else ()
-    if doable or (
-        intent == "request" and await services.writer_for(await services.people.load(user))
-    ):
-        occasion = Occasion(request=text, options=options if doable else ())
-        record = replace(arguments.turn(services, words.id, occasion), conversation=conversation)
-        return Reply(intent=intent, turn=await runner.request(user, record, 1))
-    return Reply(intent=intent, learned=await runner.learn(user, words))
+    async with learn.keeping(user, person, words, services):
+        exchange = Exchange(runner, person, words, conversation, last, options)
+        reply = await exchange.reply()
+    if reply.text:
+        return reply
+    stuck = reply.intent == "request" and not reply.turn
+    return replace(reply, text=replies.in_words(reply.turn, reply.learned, options, stuck=stuck))
 
 
-async def _intent(
-    runner: Runner, user: str, words: Evidence, last: TurnRecord | None, options: tuple[Option, ...]
-) -> Intent:
-    services, text = runner.services, words.quote
-    person = await services.people.load(user)
-    reader = services.reader_for(user, person)
-    async with keeping(user, person, words, services):
+class Exchange:
+    """One message, after the last turn of its conversation."""
+
+    def __init__(
+        self,
+        runner: Runner,
+        person: Person,
+        words: Evidence,
+        conversation: str | None,
+        last: TurnRecord | None,
+        options: Catalogue | None,
+    ) -> None:
+        self._runner, self._services, self._person = runner, runner.services, person
+        self._words, self._text, self._conversation = words, words.quote, conversation
+        self._last, self._options = last, options
+        shown = last.occasion.catalogue if last else Catalogue.unchecked(())
+        self._catalogue = options or shown
+        self._same_shop = any(option.id in self._catalogue.places for option in shown[:100])
+
+    async def reply(self) -> Reply:
+        last, services = self._last, self._services
         if last and last.status == "asking":
-            if await answers(text, last, reader, services.embedder) and not await runner.expired(
-                last
-            ):
-                return "answer"
-        elif last and await as_feedback(words, last, person, reader, services.embedder):
-            return "feedback"
-        reading = await reader.read(text)
-    if reading.request:
-        return "request"
-    if any(claim.lasting for claim in reading.claims) or reading.agrees is not None:
-        return "statement"
-    if reading.claims or len(text.split()) > BARE_WORDS:
-        return "request" if options and reading.claims else "statement"
-    # "Dinner please" has no verb, and is a request all the same.
-    known = {option.kind for option in options if option.kind}
-    about_some = len(known) > 1 and await kinds.asked_for(text, options, services.embedder)
-    return "request" if about_some or any(occurrences(k, text) for k in known) else "statement"
+            if not await self._runner.expired(last) and await self._answers(last):
+                turn = await self._runner.answer(self._person.user, last.id, self._text)
+                return Reply(intent="answer", turn=turn)
+            return await self._start()
+        if last and last.choice and acts.asks_about_offer(self._text):
+            answer = replies.about(view(last, self._person), self._text, self._catalogue)
+            return Reply(intent="question", text=answer)
+        feedback = await as_feedback(self._words, last, self._person, services) if last else None
+        if last and self._same_shop and (reply := await self._follow_up(last, feedback)):
+            return reply
+        if feedback:
+            return Reply(intent="feedback", learned=await self._learn(feedback))
+        return await self._start()
 
+    async def _answers(self, last: TurnRecord) -> bool:
+        """A message that ignores the question still answers it, if it adds to the same search."""
+        if await is_answer(self._text, last, self._person, self._services):
+            return True
+        if not self._same_shop or last.asked[-1].confirms:
+            return False
+        heard = await self._hear(last)
+        return heard.adds or (heard.wants_another and not heard.moves_on)
 
-async def answers(text: str, last: TurnRecord, reader: Reader, embedder: Embedder) -> bool:
-    """Whether the text answers the open question of `last`."""
-    asked = last.asked[-1]
-    meaning = await understand(
-        answer_event(last, text, 0), asked, reader, embedder, hint_chance=HINT_IN_CHAT
-    )
-    known = {*asked.listed, *last.occasion.traits}
-    values = {c.value for c in meaning.claims if c.value and c.value in known}
-    if new := {c.value for c in meaning.claims if c.value and c.lasting} - values:
-        vectors = await embedder.embed(one.name for one in (*new, *asked.listed))
-        listed = [vectors[one.name] for one in asked.listed]
-        values |= {v for v in new if max(vectors[v.name] @ one for one in listed) > SAME_SORT}
-    decided = meaning.wanted or meaning.wanted_none or meaning.accepted is not None
-    if not (values or decided or meaning.indifferent):
-        return False
-    # "Can I have the bus?" answers; "Find me a hotel" moves on.
-    on_topic = meaning.wanted in asked.option_ids or bool(values & set(asked.listed))
-    return on_topic or not (await reader.read(text)).request
+    async def _follow_up(self, last: TurnRecord, feedback: Evidence | None) -> Reply | None:
+        """A new offer at once, if the message carries on the last search."""
+        heard, services = await self._hear(last), self._services
+        leans = heard.objects or feedback or acts.RELATIVE.search(self._text)
+        if heard.accepts or acts.REPEAT.search(self._text) or (self._is_closed(last) and not leans):
+            return None
+        moves_on = heard.moves_on and heard.asks
+        has_limit = any(claim.stance.firm and learn.lasts(claim) for claim in heard.reading.claims)
+        if not (heard.objects or heard.adds or moves_on or has_limit):
+            return None
+        found = heard.found
+        if feedback and (found.constraints.names_item or not (heard.adds and heard.asks)):
+            learned: Learned | None = await self._learn(feedback)
+            found = self._with_pointer(found, feedback)
+        else:
+            feedback, learned = None, await self._learn_in_passing(heard)
+        if not (heard.objects or heard.adds or moves_on or await self._is_in_doubt(last)):
+            return Reply(intent="statement", learned=learned)
+        # "No, in blue" turns down the colour, and "another, in blue" the thing.
+        refused = heard.wants_another or (heard.objects and not heard.adds)
+        offered = last.occasion.option(last.choice)
+        constraints = follow.added(
+            heard.earlier, found, self._catalogue, services.foods, offered, refused=refused
+        )
+        record = self._turn(self._text if moves_on else last.occasion.request, constraints, heard)
+        if not moves_on or heard.objects:
+            record = replace(record, at_once=True, follows=last.id)
+        turn = await self._runner.request(self._person.user, record, 1)
+        return Reply(intent="feedback" if feedback else "request", turn=turn, learned=learned)
 
+    async def _start(self) -> Reply:
+        """A new search, something to write, or else a statement."""
+        services, user = self._services, self._person.user
+        heard = await self._hear(None) if self._options else None
+        if not (heard.asks if heard else (await self._read()).request):
+            return Reply(intent="statement", learned=await self._learn(self._words))
+        if heard and (heard.found.is_search or len(Index.of(self._catalogue).kinds) < 2):
+            learned = await self._learn_in_passing(heard)
+            record = self._turn(self._text, heard.found.constraints, heard)
+            turn = await self._runner.request(user, record, 1)
+            return Reply(intent="request", turn=turn, learned=learned)
+        if await services.writer_for(self._person):
+            occasion = Occasion(request=self._text, options=())
+            record = arguments.turn(services, self._words.id, occasion)
+            record = replace(record, conversation=self._conversation)
+            return Reply(intent="request", turn=await self._runner.request(user, record, 1))
+        return Reply(intent="request", learned=await self._learn(self._words))
 
-async def as_feedback(
-    words: Evidence, last: TurnRecord, person: Person, reader: Reader, embedder: Embedder
-) -> Evidence | None:
-    """The words as feedback on `last`, if that is what they are."""
-    event = _reaction(words, last)
-    if not last.occasion.options and comments_on(words.quote, last):
-        return event
-    meaning = await understand(event, None, reader, embedder, hint_chance=0)
-    reading = await reader.read(words.quote)
-    if reading.request and reading.agrees is not False:
-        return None
-    states_taste = any(claim.lasting for claim in reading.claims)
-    if meaning.accepted is None or (states_taste and reading.agrees is None):
-        return None
-    commented = any(
-        one.turn_id == last.id and one.source == "words" for one in person.memory.evidence.values()
-    )
-    # A "thanks" after a correction must not take its place.
-    return event if not commented or (meaning.wanted is not None and not states_taste) else None
+    async def _read(self) -> Reading:
+        reader = self._services.reader_for(self._person.user, self._person)
+        return await learn.read(self._text, reader, self._services)
 
+    async def _hear(self, last: TurnRecord | None) -> Heard:
+        reading, services = await self._read(), self._services
+        earlier, offered = (last.constraints, last.choice) if last else (None, None)
+        ranges = [c.attribute for c in earlier.conditions if c.is_range] if earlier else []
+        expected = last and last.status == "asking" and last.asked[-1].question.attribute
+        found = await interpret(
+            reading,
+            self._catalogue,
+            services,
+            earlier=earlier,
+            offered=offered,
+            expected=expected or next(reversed(ranges), ""),
+        )
+        found = await follow.with_repeat(found, self._catalogue, self._person, services)
+        return Heard(
+            reading, found, self._catalogue, services.foods, earlier or Constraints(), offered
+        )
 
-def _reaction(words: Evidence, last: TurnRecord) -> Evidence:
-    """In a chat, "the second one" counts among what the last question showed, if there was one."""
-    event = arguments.feedback(words.id, words.at, last, words.text, None, None, None)
-    listed = last.asked[-1].listed if last.asked else ()
-    return replace(event, listed=listed if last.occasion.traits.keys() >= {*listed} else ())
+    async def _learn(self, event: Evidence) -> Learned:
+        return await self._runner.learn(self._person.user, event)
+
+    async def _learn_in_passing(self, heard: Heard) -> Learned | None:
+        return await learn.learn_in_passing(
+            self._person, self._words, heard.reading, self._services
+        )
+
+    def _turn(self, request: str, constraints: Constraints, heard: Heard) -> TurnRecord:
+        occasion = Occasion(request=request, options=self._catalogue)
+        record = arguments.turn(self._services, arguments.new_id(None), occasion)
+        record = replace(
+            record, conversation=self._conversation, at_once=self._was_answered(record)
+        )
+        return with_constraints(record, constraints, one_off=heard.reading.one_off)
+
+    def _with_pointer(self, found: Interpretation, feedback: Evidence) -> Interpretation:
+        """ "No, the second one" asks for whatever the feedback was found to want."""
+        stored = self._person.memory.evidence.get(feedback.id)
+        if not stored or not stored.wanted or not stored.best:
+            return found
+        wanted = Condition(said=stored.best.label, terms=(Term("item", stored.best.label),))
+        return replace(found, constraints=replace(found.constraints, conditions=(wanted,)))
+
+    async def _is_in_doubt(self, last: TurnRecord) -> bool:
+        """Whether a hard limit now stands against the last offer."""
+        person, shown = await self._services.people.load(self._person.user), last.occasion.catalogue
+        screening = await screened(last, Index.of(shown), person, self._services)
+        return bool(last.choice and screening.findings(shown.places[last.choice]))
+
+    def _is_closed(self, last: TurnRecord) -> bool:
+        """Whether they have taken the offer, or left it for a long time."""
+        own = (one for one in self._person.memory.evidence.values() if one.turn_id == last.id)
+        accepted = any(evidence.accepted and not evidence.confirms for evidence in own)
+        return accepted or self._services.clock() - last.at > IDLE_SECONDS
+
+    def _was_answered(self, record: TurnRecord) -> bool:
+        """Whether they have lately answered a question on this request, with no miss since."""
+        wording, answered = stems(record.occasion.request), False
+        for evidence in self._person.memory.evidence.values():
+            if evidence.occasion and stems(evidence.occasion.request) == wording:
+                fresh = evidence.source == "answer" and record.at - evidence.at < ANSWERS_LAST
+                answered = fresh or (answered and evidence.accepted is not False)
+        return answered

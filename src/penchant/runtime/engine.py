@@ -17,6 +17,7 @@ from penchant.language.model_judge import ModelJudge
 from penchant.language.readers.base import Reader
 from penchant.language.readers.local import LocalReader
 from penchant.language.readers.model import ModelReader
+from penchant.limits.table import FoodTable
 from penchant.pipeline.services import Services
 from penchant.rubrics.critic import Critic
 from penchant.runtime.backlog import Backlog
@@ -104,10 +105,11 @@ def _services(
     local: Reader,
     adapters: Adapters,
 ) -> Services:
-    reader, chat = local, None
+    reader, chat, weigher = local, None, None
     if settings.reader:
         chat = Chat(settings.reader, "reader")
-        reader = ModelReader(chat=chat, weigher=ModelJudge(chat), embedder=embedder, stand_in=local)
+        weigher = ModelJudge(chat)
+        reader = ModelReader(chat=chat, weigher=weigher, embedder=embedder, stand_in=local)
     reviewing = settings.judge or settings.assistant
     judge = Chat(reviewing, "judge") if reviewing else chat
     reviewer = ModelJudge(judge) if judge else None
@@ -117,7 +119,8 @@ def _services(
         embedder=embedder,
         reader=reader,
         local_reader=local,
-        checker=reviewer if reviewer and settings.judge else reader,
+        checker=reviewer if settings.judge else weigher,
+        own_foods=FoodTable(settings.foods) if settings.foods else None,
         assistant=Assistant(Chat(settings.assistant, "assistant")) if settings.assistant else None,
         reviewer=reviewer,
         critic=Critic(chat, judge) if judge else None,

@@ -8,13 +8,16 @@ from anyio import to_thread
 
 from penchant.beliefs.crowd import votes
 from penchant.beliefs.erasure import checks_against, without
-from penchant.beliefs.learning import Learned, absorb
+from penchant.beliefs.learning import absorb
 from penchant.beliefs.memory import Memory
-from penchant.beliefs.preferences import Preference, preferences
+from penchant.beliefs.preferences import preferences
 from penchant.domain.checks import checked_text
+from penchant.domain.constraints import Constraints
 from penchant.domain.evidence import Evidence, Stance
 from penchant.domain.options import Scalar
+from penchant.domain.preferences import Learned, Preference
 from penchant.domain.turns import Mark, Turn, TurnRecord
+from penchant.domain.words import stems
 from penchant.errors import InvalidInputError, NotFoundError
 from penchant.pipeline.services import Services
 from penchant.rubrics.criteria import standard
@@ -23,7 +26,7 @@ from penchant.runtime.bridge import blocking
 from penchant.runtime.engine import WAIT_FOR_WORDS, Engine, Methods
 from penchant.stores.checkpoints import ThreadedSaver
 from penchant.stores.database import threaded
-from penchant.stores.schema import EXPORT, FORMAT, Export, parse_export
+from penchant.stores.encoding import Export, read_export, write_export
 
 
 class Records(Methods):
@@ -85,12 +88,11 @@ class Records(Methods):
         async with self._user_lock(user):
             _, _, evidence, unread, _ = await self._services.ledger.changes(user)
             turns = await self._services.ledger.turns(user)
-        whole = Export(format=FORMAT, user=user, evidence=evidence, turns=turns, unread=(*unread,))
-        return dict(EXPORT.dump_python(whole, mode="json", exclude_defaults=True))
+        return write_export(Export(user, evidence, turns, unread))
 
     async def arestore(self, data: Mapping[str, Any]) -> str:
         """Add an export to whatever is held of its person, and return their id."""
-        export = parse_export(data)
+        export = read_export(data)
         async with self._user_lock(export.user, wait=0):
             ledger = self._services.ledger
             await ledger.add(export.user, export.evidence, export.turns, export.unread)
@@ -163,7 +165,11 @@ async def _correction(
     claims = new.claims
     if old.stance.firm and not claims[0].stance.firm:
         claims = (*arguments.setting(new.at, old.value, Stance.LIFTED, *where).claims, *claims)
-    return replace(new, change=True, claims=tuple(replace(claim, when=when) for claim in claims))
+    return replace(
+        new,
+        change=True,
+        claims=tuple(replace(claim, when=when, about=old.about) for claim in claims),
+    )
 
 
 async def _held(services: Services, user: str, preference_id: str) -> Preference:
@@ -178,7 +184,7 @@ def _less(
 ) -> tuple[list[Evidence], list[TurnRecord]]:
     left = [(one, without(preference, one)) for one in evidence]
     # A taste that was stated in a request is also in the words of that request.
-    telling = {one.text for one, rest in left if rest is not one and one.source == "request"}
+    telling = {one.text for one, rest in left if rest is not one}
 
     def reworded(record: Any) -> Any:
         if record.occasion is None or record.occasion.request not in telling:
@@ -194,10 +200,32 @@ def _less(
             text=None if cited & {*turn.because} else turn.text,
             marks=tuple(mark for mark in turn.marks if not _marks(preference, mark)),
             plan=() if preference.stance is Stance.WRITING else turn.plan,
+            withheld=tuple(one for one in turn.withheld if one.limit not in cited),
+            unmet=tuple(said for said in turn.unmet if not _names(preference, said)),
+            constraints=turn.constraints and _without(preference, turn.constraints, telling),
         )
         for turn in quiet
     )
     return [reworded(rest) for _, rest in left if rest], [reworded(turn) for turn in blanked]
+
+
+def _without(
+    preference: Preference, constraints: Constraints, told: set[str | None]
+) -> Constraints:
+    """The constraints of a search, less those that came of the words that are forgotten."""
+    return replace(
+        constraints,
+        conditions=tuple(c for c in constraints.conditions if not _names(preference, c.said)),
+        wishes=tuple(
+            wish
+            for wish in constraints.wishes
+            if wish.quote not in told and not _names(preference, wish.quote)
+        ),
+    )
+
+
+def _names(preference: Preference, text: str) -> bool:
+    return not set(stems(preference.value)).isdisjoint(stems(text))
 
 
 def _marks(preference: Preference, mark: Mark) -> bool:

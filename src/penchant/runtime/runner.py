@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+from dataclasses import replace
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
@@ -9,17 +10,17 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import StateGraph
 from langgraph.types import Command
 
-from penchant.beliefs.learning import Learned
 from penchant.domain.checks import MAX_ID, checked_text
 from penchant.domain.evidence import Evidence
+from penchant.domain.preferences import Learned
 from penchant.domain.turns import Turn, TurnRecord
 from penchant.errors import ConflictError, ExpiredError, NotFoundError
 from penchant.graphs.loop import wire
 from penchant.language.chat import OnToken
+from penchant.language.replies import details
 from penchant.nodes.act import ON_TOKEN
-from penchant.nodes.clarify import payload
 from penchant.nodes.state import State
-from penchant.nodes.update_drift import update_drift
+from penchant.pipeline.learn import learn
 from penchant.pipeline.services import Services
 from penchant.stores.people import Person
 
@@ -71,13 +72,13 @@ class Runner:
             raise ExpiredError("This question has expired. Make the request again.")
         if (await self._pausable.aget_state(_thread(turn_id))).next != ("clarify",):
             # An earlier answer failed half way, such as on a model's download: pause again.
-            paused = State(question=payload(record.asked[-1].question))
+            paused = State(question=record.asked[-1].question.as_json())
             await self._pausable.aupdate_state(_thread(turn_id), paused, as_node="detect_ambiguity")
         return await self._run_checkpointed(Command(resume=text), turn_id, on_token)
 
     async def learn(self, user: str, event: Evidence) -> Learned:
-        """The graph would run this one node, and take as long again to start."""
-        return (await update_drift(State(user=user, event=event), self.services))["lesson"]
+        """The graph would run only this, and take as long again to start."""
+        return await learn(user, event, None, self.services)
 
     async def record(self, user: str, turn_id: str) -> TurnRecord:
         record = await self.services.ledger.turn(user, checked_text(turn_id, "turn id", MAX_ID))
@@ -129,16 +130,25 @@ class Runner:
 
 def view(record: TurnRecord, person: Person) -> Turn:
     """A stored turn as callers see it."""
+    choice = record.occasion.option(record.choice)
+    conditions = record.constraints.conditions if record.constraints else ()
     return Turn(
         id=record.id,
         request=record.occasion.request,
         status=record.status,
         question=record.asked[-1].question if record.status == "asking" else None,
-        choice=record.occasion.option(record.choice),
+        choice=choice,
         text=record.text,
         confidence=record.confidence,
         because=person.quotes(record.because),
         unchecked=person.quotes(record.unchecked),
+        unmet=record.unmet,
+        details=details(choice, tuple(c.attribute for c in conditions)) if choice else (),
+        withheld=tuple(
+            replace(withheld, limit=quote)
+            for withheld in record.withheld
+            for quote in person.quotes([withheld.limit])
+        ),
         marks=record.marks,
         plan=record.plan,
     )

@@ -11,6 +11,7 @@ from platformdirs import user_data_path
 from penchant.domain.checks import MAX_ID, checked_text
 from penchant.errors import InvalidInputError
 from penchant.language.models import chat_model
+from penchant.limits.table import MoreFoods
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -28,6 +29,7 @@ class Settings:
     judge: "BaseChatModel | None"
     reader: "BaseChatModel | None"
     pooling: bool
+    foods: MoreFoods | None
 
     @classmethod
     def resolve(cls, environment: Mapping[str, str] | None, **given: Any) -> "Settings":
@@ -55,6 +57,7 @@ class Settings:
             assistant=model("assistant"),
             judge=model("judge"),
             reader=model("reader"),
+            foods=given["foods"],
             pooling=given["pooling"] is True
             or (given["pooling"] is None and str(setting("pooling")).lower() in ("1", "true")),
         )

@@ -9,8 +9,8 @@ from langgraph.graph import StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from pydantic import ValidationError
 
-from penchant.beliefs.learning import Learned
 from penchant.domain.options import Option
+from penchant.domain.preferences import Learned
 from penchant.errors import ExpiredError, InvalidInputError
 from penchant.graphs.loop import Node, wire
 from penchant.graphs.schemas import STARTS, VISIBLE, Input, Output, PlainState
@@ -86,7 +86,8 @@ async def _shown(
         shown["learned"] = _learned(update["lesson"])
     if "person" in update:
         occasion = state["record"].occasion
-        cited = [said.evidence.id for said in state["outlook"].said] if "outlook" in state else []
+        outlook = state["assessment"].outlook if "assessment" in state else None
+        cited = [said.evidence.id for said in outlook.said] if outlook else []
         recalled = await recall(state["person"], occasion, engine.services, cited=cited)
         shown["beliefs"] = [
             {"text": one.text, "scope": one.scope, "confidence": one.confidence}

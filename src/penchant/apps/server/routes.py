@@ -8,7 +8,7 @@ from anyio import to_thread
 from fastapi import APIRouter, Body, Depends, Header
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from penchant import Criterion, Event, Option, Penchant, PenchantError, Preference, Turn
+from penchant import Catalogue, Criterion, Event, Option, Penchant, PenchantError, Preference, Turn
 from penchant.apps.server import schemas as s
 from penchant.graphs.schemas import OptionInput
 from penchant.runtime.subscription import Subscription
@@ -17,7 +17,7 @@ MAX_EXPORT_BYTES = 100_000_000
 
 
 def calls(agent: Penchant, catalogue: Sequence[Option] | None) -> APIRouter:
-    api = APIRouter()
+    api, catalogue = APIRouter(), Catalogue(catalogue) if catalogue else None
 
     def post(name: str, body: type[s.Body], result: Any) -> None:
         method = getattr(agent, f"a{name}")

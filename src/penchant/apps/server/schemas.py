@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool
 
-from penchant import Mark, Option, Preference, Question, Stance
+from penchant import Mark, Option, Preference, Question, Stance, Withheld
 from penchant.domain.checks import MAX_ID, MAX_OPTIONS, MAX_QUESTIONS
 from penchant.domain.evidence import Source
 from penchant.domain.options import Scalar
@@ -139,6 +139,9 @@ class Turn(Result):
     confidence: float
     because: list[str]
     unchecked: list[str]
+    unmet: list[str]
+    withheld: list[Withheld]
+    details: list[str]
     marks: list[Mark]
     plan: list[str]
 
@@ -164,6 +167,7 @@ class Reply(Result):
     intent: Intent
     turn: Turn | None
     learned: Learned | None
+    text: str
 
 
 class Recalled(Result):
@@ -180,6 +184,7 @@ class Ranked(Result):
     confidence: float
     because: list[str]
     unchecked: list[str]
+    unmet: list[str]
 
 
 class Failure(BaseModel):

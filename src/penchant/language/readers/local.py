@@ -1,13 +1,16 @@
 """The reader that needs no key: a small network tags what is liked, disliked and ruled out."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from penchant.domain.evidence import Claim, Stance
+from penchant.domain.words import WORD
 from penchant.language.memo import Memo
 from penchant.language.readers.base import Judgement, Reading
 from penchant.language.readers.labels import FLAGS, HINT_SCORE, STANCES, hypothesis
+from penchant.language.readers.multilingual import are_limits
 from penchant.language.readers.network import network
 from penchant.language.readers.passages import (
     SENTENCE_END,
@@ -33,6 +36,7 @@ MEANINGS = {
     "want": Stance.FAVOURITE,
     "skip": Stance.DISLIKED,
 }
+FOREIGN_SENTENCE = re.compile(r"[^.!?\n\u3002\uff01\uff1f]+.?")
 CROSS_CHECKED = (Stance.FAVOURITE, Stance.LIKED, Stance.DISLIKED)
 DISPUTED, SURE_OF_TASTE = 0.6, 0.8
 SURE_OF_BARE_NO = 0.98
@@ -49,6 +53,7 @@ class LocalReader:
         self._tagged: Memo[tuple[str, str], Tagged] = Memo(tag, 10_000)
         self._verdicts: Memo[tuple[str, str], Judgement] = Memo(_judge, 50_000)
         self._hints: Memo[tuple[str, str], float] = Memo(_weigh_hints, 10_000)
+        self._limits: Memo[str, bool] = Memo(are_limits, 1_000)
 
     async def read(self, text: str, names: Sequence[str] = ()) -> Reading:
         masked = [Masked(passage, names) for passage in passages(text)]
@@ -59,6 +64,7 @@ class LocalReader:
             spans, own = tagged[one.text, one.expected]
             if own["foreign"] > 0.5 or not mostly_latin(one.text):
                 flags["foreign"] = 1.0
+                claims += await self._foreign_limits(one.passage)
                 continue
             flags = {name: max(flags[name], own[name]) for name in FLAGS}
             spans = [s._replace(start=one.source(s.start), end=one.source(s.end)) for s in spans]
@@ -87,9 +93,20 @@ class LocalReader:
         return [scores[text, wish] for wish in wishes]
 
     def clear(self) -> None:
+        self._limits.clear()
         self._hints.clear()
         self._tagged.clear()
         self._verdicts.clear()
+
+    async def _foreign_limits(self, passage: str) -> list[Claim]:
+        """A limit in another language is kept whole, as what it rules out cannot be trusted."""
+        sentences = [one.strip() for one in FOREIGN_SENTENCE.findall(passage) if WORD.search(one)]
+        found = await self._limits.get(sentences)
+        return [
+            Claim(subject=sentence, stance=Stance.HARD_LIMIT, quote=sentence, foreign=True)
+            for sentence in sentences
+            if found[sentence]
+        ]
 
     async def _cross_checked(self, claims: list[Claim]) -> list[Claim]:
         """Where the two kinds of pass disagree on a taste, keep only the sentence."""

@@ -11,11 +11,12 @@ from cachetools import LRUCache
 
 from penchant.domain.evidence import OPENINGS, Claim, Stance
 from penchant.domain.vectors import Vector
-from penchant.domain.words import WORD, named_in, occurrences, stems
+from penchant.domain.words import WORD, stems
 from penchant.errors import ReplyError
 from penchant.language import prompts
 from penchant.language.chat import Chat, Schema, array, record, string
 from penchant.language.embedder import Embedder
+from penchant.language.matching import find_names
 from penchant.language.readers.base import Judge, Judgement, Reader, Reading
 from penchant.language.readers.passages import number_in
 
@@ -65,7 +66,8 @@ class ModelReader:
     _mutex: threading.Lock = field(default_factory=threading.Lock)
 
     async def read(self, text: str, names: Sequence[str] = ()) -> Reading:
-        shown = tuple(dict.fromkeys([*named_in(text, names), *reversed(names)]))[:NAMES_SHOWN]
+        named = (name for match in find_names(text, names) for name in match.names)
+        shown = tuple(dict.fromkeys([*named, *reversed(names)]))[:NAMES_SHOWN]
         with self._mutex:
             reading = self._readings.get((self.user, text, shown if self.patient else ()))
         if reading is None and not self.patient:
@@ -137,7 +139,7 @@ def _claim(taste: dict[str, Any], text: str) -> Claim | None:
         subject = f"{number or 0:.12g} {subject}"
     if stance.bound and (number is None or not _states(number, quote)):
         return None
-    named = bool(occurrences(subject, text))
+    named = bool(find_names(text, [subject]))
     if stance is Stance.LIFTED and not named:
         # A model's guess must not end an allergy.
         stance = Stance.FINE

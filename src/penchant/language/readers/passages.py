@@ -4,7 +4,8 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from penchant.domain.words import named_in, stems
+from penchant.domain.words import stems
+from penchant.language.matching import apart, find_names
 from penchant.language.readers.labels import STAND_INS
 
 PASSAGE = 240
@@ -57,19 +58,14 @@ class Masked:
 
     def __init__(self, passage: str, names: Sequence[str]) -> None:
         self.passage = passage
-        long = named_in(passage, (name for name in names if len(stems(name)) > 1))
+        long = find_names(passage, (name for name in names if len(stems(name)) > 1))
         heads = {stems(name)[-1] for name in names}
-        places = sorted(
-            {place for found in long.values() for place in found},
-            key=lambda place: (place[0], -place[1]),
-        )
         text, self._sources, end = "", list[int](), 0
-        for number, (start, stop) in enumerate(places):
-            if start >= end:
-                stand_in = STAND_INS[number % len(STAND_INS)]
-                text += passage[end:start] + stand_in
-                self._sources += [*range(end, start), *[start] * len(stand_in)]
-                end = stop
+        for number, (_, start, stop, _) in enumerate(apart(long)):
+            stand_in = STAND_INS[number % len(STAND_INS)]
+            text += passage[end:start] + stand_in
+            self._sources += [*range(end, start), *[start] * len(stand_in)]
+            end = stop
         self._sources += range(end, len(passage) + 1)
         self.text = _calm((text + passage[end:]).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
 

@@ -1,0 +1,48 @@
+"""What is believed of a person, as callers see it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from penchant.domain.evidence import Source, Stance
+
+
+@dataclass(frozen=True, kw_only=True)
+class Preference:
+    id: str
+    text: str
+    value: str
+    stance: Stance
+    attribute: str | None
+    kind: str | None
+    scope: str | None
+    """The request or situation that it was learned for; None if it holds everywhere."""
+    confidence: float
+    evidence: tuple[str, ...]
+    """The person's own words or acts, oldest first."""
+    evidence_ids: tuple[str, ...]
+    about: str | None = None
+    """Whose hard limit it is, such as "son", if not their own."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learned:
+    """What one thing that a person said or did changed. False if it taught nothing."""
+
+    quote: str
+    at: datetime
+    source: Source
+    new: tuple[Preference, ...] = ()
+    confirmed: tuple[Preference, ...] = ()
+    replaced: tuple[Preference, ...] = ()
+    reason: str | None = None
+    """Why no preference came of it."""
+
+    @property
+    def effect(self) -> Literal["changed", "new", "confirmed", "nothing"]:
+        if self.replaced:
+            return "changed"
+        return "new" if self.new else "confirmed" if self.confirmed else "nothing"
+
+    def __bool__(self) -> bool:
+        return self.effect != "nothing"

@@ -1,0 +1,111 @@
+"""Tell a hard limit from other talk in a language that the reader does not know.
+
+The model is loaded when such a text first comes. It runs seldom, so numpy is fast enough for it.
+"""
+
+import threading
+from functools import cache
+
+import numpy as np
+from safetensors import safe_open
+from tokenizers import Tokenizer
+
+from penchant.domain.vectors import Vector
+from penchant.language.hub import model_file
+
+MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+LAYERS, HEADS, MAX_TOKENS = 12, 12, 128
+LIMITS = (
+    *("I am allergic to nuts.", "I have an allergy.", "I have a severe allergy to shellfish."),
+    *("I am lactose intolerant.", "I have coeliac disease.", "I cannot eat gluten."),
+    *("I am vegetarian.", "I am vegan.", "I do not eat meat.", "I never eat pork."),
+    *("I only eat halal food.", "I keep kosher.", "I must not drink alcohol."),
+    *("My child is allergic to eggs.", "Sesame is dangerous for me.", "I am diabetic."),
+)
+OTHER_TALK = (
+    *(
+        "I like pizza.",
+        "I love fish.",
+        "I don't like spicy food.",
+        "I am not good with bitter food.",
+    ),
+    *("I hate mushrooms.", "I would like a coffee, please.", "What is there for dinner?"),
+    *("I am hungry.", "I ate meat yesterday.", "How do I bake a cake with eggs and milk?"),
+    *("Hello, how are you?", "Thank you very much.", "Book me a hotel.", "I live in the city."),
+    *("I cannot come tomorrow.", "I do not understand.", "I have a question.", "I have a cold."),
+    *("Please write a letter.", "The weather is nice today.", "I am a teacher."),
+)
+LIKE_A_LIMIT = 0.4
+"""The least likeness to one of `LIMITS`, which must also be closer than any other talk."""
+
+
+class Encoder:
+    """BERT with mean pooling. Rows of its large table of words are read on demand."""
+
+    def __init__(self) -> None:
+        self._tokenizer = Tokenizer.from_file(str(model_file(MODEL, REVISION, "tokenizer.json")))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MAX_TOKENS)
+        file = safe_open(model_file(MODEL, REVISION, "model.safetensors"), "numpy")
+        self._words = file.get_slice(table := "embeddings.word_embeddings.weight")
+        names: list[str] = file.keys()
+        self._weights = {name: file.get_tensor(name) for name in names if name != table}
+        self.limits, self.other_talk = (
+            np.stack([*map(self.embed, side)]) for side in (LIMITS, OTHER_TALK)
+        )
+
+    def embed(self, text: str) -> Vector:
+        ids = self._tokenizer.encode(text).ids
+        state = np.concatenate([self._words[token : token + 1] for token in ids])
+        state += self._weights["embeddings.position_embeddings.weight"][: len(ids)]
+        state += self._weights["embeddings.token_type_embeddings.weight"][0]
+        state = self._normalised(state, "embeddings")
+        for layer in (f"encoder.layer.{number}" for number in range(LAYERS)):
+            attended = self._dense(self._attention(state, layer), f"{layer}.attention.output.dense")
+            state = self._normalised(state + attended, f"{layer}.attention.output")
+            inner = self._dense(state, f"{layer}.intermediate.dense")
+            inner *= 0.5 + 0.5 * np.tanh(0.7978846 * (inner + 0.044715 * inner * inner * inner))
+            state = self._normalised(
+                state + self._dense(inner, f"{layer}.output.dense"), f"{layer}.output"
+            )
+        mean: Vector = state.mean(axis=0)
+        return mean / np.float32(np.linalg.norm(mean))
+
+    def _attention(self, state: Vector, layer: str) -> Vector:
+        query, key, value = (
+            self._dense(state, f"{layer}.attention.self.{part}")
+            .reshape(len(state), HEADS, -1)
+            .swapaxes(0, 1)
+            for part in ("query", "key", "value")
+        )
+        scores = query @ key.swapaxes(1, 2) / query.shape[-1] ** 0.5
+        shares = np.exp(scores - scores.max(axis=-1, keepdims=True))
+        mixed: Vector = shares / shares.sum(axis=-1, keepdims=True) @ value
+        return mixed.swapaxes(0, 1).reshape(state.shape)
+
+    def _dense(self, state: Vector, name: str) -> Vector:
+        result: Vector = state @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        return result
+
+    def _normalised(self, state: Vector, name: str) -> Vector:
+        scaled = (state - state.mean(-1, keepdims=True)) / np.sqrt(
+            state.var(-1, keepdims=True) + 1e-12
+        )
+        result: Vector = scaled * self._weights[f"{name}.LayerNorm.weight"]
+        return result + self._weights[f"{name}.LayerNorm.bias"]
+
+
+_loading = threading.Lock()
+_load = cache(Encoder)
+
+
+def are_limits(sentences: list[str]) -> list[bool]:
+    with _loading:
+        encoder = _load()
+    return [
+        bool(
+            (encoder.limits @ vector).max() > max((encoder.other_talk @ vector).max(), LIKE_A_LIMIT)
+        )
+        for vector in map(encoder.embed, sentences)
+    ]

@@ -1,0 +1,66 @@
+"""What a message does in a conversation, apart from what it asks for."""
+
+import re
+
+GREETING = re.compile(
+    r"\W*(?:hi+|hello|hey+|hiya|howdy|yo|greetings|(?:good )?(?:morning|afternoon|evening))"
+    r"(?:\W+(?:there|again|all|penchant|how are you|how's it going))*\W*",
+    re.IGNORECASE,
+)
+ANOTHER = re.compile(
+    r"\b(?:else|others?|another|different|alternatives?|next(?! \w+day| week| month| year| to)"
+    r"|(?<!same )again)\b(?! than)|\bmore\W*(?:$|please|options|choices|like)|\b(?:any|some) more\b",
+    re.IGNORECASE,
+)
+_TURNS_DOWN = re.compile(
+    r"^\W*(?:(?:ugh|hm+|um+|oh)\W+)?(?:no|nope|nah|meh|pass|rather not|not really)\b"
+    r"|\b(?:apart from|besides|seen|had|tried|has|have|got) (?:that|this)\b"
+    r"|(?:\bnot|n'?t|\b(?:do|would)nt)(?: \w+){0,4} (?:that|this|it|those)(?: ones?)?\s*(?:[.,!?]|$|tbh)",
+    re.IGNORECASE,
+)
+WANTS = re.compile(
+    r"\b(?:want|need|looking|find|search|get me|would like|'d like|in the mood|please|pls)\b",
+    re.IGNORECASE,
+)
+SOMETHING = re.compile(r"\b(?:something|anything|ones?)\b", re.IGNORECASE)
+DESCRIBES = re.compile(r"\b(?:is|are|makes?)\b", re.IGNORECASE)
+RELATIVE = re.compile(r"\b(?:(?:what|how) about|instead|it|that|one|same|meant?)\b", re.IGNORECASE)
+"""Words that lean on what was said before."""
+ADDS_CHOICE = re.compile(r"^\W*or\b|\b(?:too|also|as well)\W*$", re.IGNORECASE)
+CORRECTS = re.compile(r"\b(?:actually|instead|wait|sorry|rather|make (?:it|that)|meant?)\b")
+REPEAT = re.compile(
+    r"\b(?:same(?: \w+){0,2} as (?:last time|before|usual|always|yesterday)|same again"
+    r"|(?:my|the) usual(?=\s*(?:[.,!?]|$|please|pls))|(?:what|one) i (?:\w+ )(?:last time|before))",
+    re.IGNORECASE,
+)
+_ABOUT_OFFER = re.compile(
+    r"^\W*(?:(?:and|ok|okay|so|but|hmm+)\W+)*(?:"
+    r"(?:is|are|does|do|has|can|will|would) (?:it|that|this|they|those|these)\b"
+    r"(?! (?:come|be had|available) in\b)"
+    r"|(?:is|are) there\b.*\bin (?:it|that|this|them)\b"
+    r"|(?:what|which|how|where|when|who)\b(?! about)(?:'?s\b|.*\b(?:is|are|does|do|was|did)\b)"
+    r".*\b(?:it|its|that|this|they|them)\b"
+    r"|what(?:'?s| is| are) the \w+(?: \w+)?\W*$|how (?:much|many|big|long|heavy)(?: \w+)?\W*$"
+    r"|why\b(?! not)|tell me (?:more )?about (?:it|that|this)\b)",
+    re.IGNORECASE,
+)
+_LASTING = re.compile(
+    r"\b(?:always|usually|never|normally|generally|typically|tend|ever|whenever|from now|any ?more"
+    r"|for good|these days|nowadays|favou?rites?|gone off|can'?t (?:stand|bear|get enough)"
+    r"|my thing)\b|(?<!would )(?<!'d )\b(?:love|hate|adore|prefer|dislike|detest|enjoy|fan|fond)s?\b"
+    r"|\b(?:i|we)(?: really| do| don'?t| quite)* like\b|\bi(?:'?m| am)(?: really)? into\b",
+    re.IGNORECASE,
+)
+
+
+def turns_down(text: str) -> bool:
+    return bool(ANOTHER.search(text) or _TURNS_DOWN.search(text))
+
+
+def asks_about_offer(text: str) -> bool:
+    return bool(_ABOUT_OFFER.match(text)) and not ANOTHER.search(text) and not REPEAT.search(text)
+
+
+def says_it_lasts(sentence: str) -> bool:
+    """Whether the words are about the person in general, and not only about this search."""
+    return bool(_LASTING.search(sentence.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")))

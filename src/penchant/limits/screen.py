@@ -1,0 +1,220 @@
+"""Screen a catalogue against a person's hard limits. Nothing else decides what they may have."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from anyio import to_thread
+
+from penchant.beliefs.statements import Limit, Statements
+from penchant.domain.evidence import Claim, Stance
+from penchant.domain.words import folded, stems
+from penchant.language.embedder import Embedder
+from penchant.language.readers.base import Judge
+from penchant.language.requests.index import Index, Mask
+from penchant.limits import naming, sorts
+from penchant.limits.contents import Contents, ContentsReader
+from penchant.limits.naming import UNSETTLED, Verdicts
+from penchant.limits.policy import Ban, Ruling, Safety, ban_of, verdict
+from penchant.limits.table import FoodTable
+
+EATEN = re.compile(r"\b(?:eat|drink|diet)", re.IGNORECASE)
+ALLERGY = re.compile(r"allerg|intoleran|anaphyla", re.IGNORECASE)
+SURE = 0.9
+REASONS = {
+    Safety.BREAKS: "it is what the limit rules out",
+    Safety.LIKELY: "it may break the limit",
+    Safety.UNKNOWN: "nothing says whether it keeps to the limit",
+}
+
+
+class Finding(NamedTuple):
+    limit: Limit
+    safety: Safety
+    binding: bool
+    """False if the limit may be for someone else or another time. It is then only a warning."""
+    about_food: bool
+
+
+@dataclass
+class Screening:
+    limits: Sequence[Limit]
+    verdicts: Verdicts
+    """A row for each limit, and a column for each option."""
+    binding: Mask
+    bans: Sequence[Ban | None]
+    index: Index
+    table: FoodTable | None
+    _warnings: dict[bytes, tuple[str, ...]] = field(default_factory=dict)
+
+    @cached_property
+    def worst(self) -> Verdicts:
+        worst: Verdicts = self.verdicts[self.binding].max(axis=0, initial=0)
+        return worst
+
+    def findings(self, place: int) -> list[Finding]:
+        """What stands against one option, worst first."""
+        found = [
+            Finding(limit, Safety(safety), binding, ban is not None)
+            for limit, safety, binding, ban in zip(
+                self.limits,
+                self.verdicts[:, place].tolist(),
+                self.binding.tolist(),
+                self.bans,
+                strict=True,
+            )
+            if safety
+        ]
+        return sorted(found, key=lambda finding: (not finding.binding, -finding.safety))
+
+    def warnings(self, place: int) -> tuple[str, ...]:
+        """The words of each limit that stands against one option."""
+        column = self.verdicts[:, place]
+        if (key := column.tobytes()) not in self._warnings:
+            quotes = (self.limits[row].evidence.quote for row in np.flatnonzero(column).tolist())
+            self._warnings[key] = tuple(dict.fromkeys(quotes))
+        return self._warnings[key]
+
+    def reason(self, place: int, finding: Finding) -> str:
+        ban = self.bans[self.limits.index(finding.limit)]
+        if ban and self.table:
+            contents = contents_of(self.index, self.table)[place]
+            ruling: Ruling = verdict(ban, contents, others_tagged=True)
+            if ruling.safety >= min(finding.safety, Safety.LIKELY):
+                return ruling.reason.format(ruling.foods and self.table.name_of(ruling.foods))
+        return REASONS[finding.safety]
+
+    async def consult(self, judge: Judge, places: Sequence[int]) -> None:
+        """Have a chat model settle, for these options, what the table and their names cannot."""
+        open_cells = [
+            (row, place)
+            for row, ban in enumerate(self.bans)
+            for place in places
+            if self.verdicts[row, place] == Safety.UNKNOWN
+            or (self.verdicts[row, place] == Safety.SAFE and ban is None)
+        ]
+        pairs = [
+            (self.limits[row].claim.sentence, self.index.catalogue[at].listing)
+            for row, at in open_cells
+        ]
+        for cell, judgement in zip(open_cells, await judge.judge(pairs), strict=True):
+            against, unsure = judgement.disliked > SURE, judgement.at_risk > SURE
+            self.verdicts[cell] = Safety.LIKELY if against else Safety.UNKNOWN * unsure
+        self.__dict__.pop("worst", None)
+
+
+def unscreened(index: Index) -> Screening:
+    """For a person who has no hard limit."""
+    return Screening((), np.zeros((0, index.size), np.int8), np.zeros(0, bool), (), index, None)
+
+
+async def screen(
+    index: Index,
+    limits: Sequence[Limit],
+    binding: Sequence[bool],
+    statements: Statements,
+    request: str,
+    table: FoodTable,
+    reader: Judge,
+    embedder: Embedder,
+) -> Screening:
+    """The verdict on every option under every limit."""
+    edible = await sorts.edible(index, table, request, embedder)
+    if edible.any():
+        await to_thread.run_sync(contents_of, index, table)
+    bans = [_ban(limit.claim, table) for limit in limits]
+    rows = []
+    for limit, ban in zip(limits, bans, strict=True):
+        row = await _verdicts(limit.claim, ban, index, table, edible, request, reader, embedder)
+        rows.append(_as_they_said(row, limit, index, statements))
+    return Screening(limits, np.stack(rows), np.array(binding), bans, index, table)
+
+
+def contents_of(index: Index, table: FoodTable) -> list[Contents]:
+    return index.catalogue.derived(
+        table, lambda: [*map(ContentsReader(table).read, index.catalogue)]
+    )
+
+
+def food_verdicts(ban: Ban, index: Index, table: FoodTable) -> Verdicts:
+    def make() -> Verdicts:
+        contents, tagged = contents_of(index, table), index.mask()
+        for places in sorts.groups(index).values() if ban.diet else ():
+            tagged[places] = any(contents[at].tagged & ban.diet for at in places)
+        found = [
+            verdict(ban, own, others_tagged=marked).safety
+            for own, marked in zip(contents, tagged.tolist(), strict=True)
+        ]
+        return np.array(found, dtype=np.int8)
+
+    return index.catalogue.derived((table, ban), make)
+
+
+def _ban(limit: Claim, table: FoodTable) -> Ban | None:
+    """A limit on the colour "orange" is none on the fruit."""
+    about_looks = limit.attribute and stems(limit.attribute)[-1] in ("colour", "color", "brand")
+    return None if about_looks else ban_of(limit, table)
+
+
+async def _verdicts(
+    limit: Claim,
+    ban: Ban | None,
+    index: Index,
+    table: FoodTable,
+    edible: Mask,
+    request: str,
+    reader: Judge,
+    embedder: Embedder,
+) -> Verdicts:
+    as_food = None
+    if ban:
+        as_food = (
+            food_verdicts(ban, index, table) if edible.any() else np.zeros(index.size, np.int8)
+        )
+    if limit.foreign:
+        # It may rule out more than the foods that were recognised in it.
+        found = Safety.UNKNOWN if as_food is None else np.maximum(as_food, Safety.UNKNOWN)
+        return np.where(edible, found, Safety.SAFE).astype(np.int8)
+    if ban and as_food is not None and ban.exact and edible.all():
+        return as_food.copy()
+    named = naming.by_name(limit, index)
+    allergy = bool(ALLERGY.search(limit.quote))
+    if ban and as_food is not None:
+        if not ban.exact:
+            as_food = np.maximum(np.minimum(as_food, Safety.LIKELY), named)
+        # Almond soap is worth a warning to someone allergic. "I never buy Apple" is no diet at all.
+        most = (
+            Safety.UNKNOWN
+            if allergy
+            else Safety.SAFE
+            if ban.diet or EATEN.search(limit.quote)
+            else Safety.BREAKS
+        )
+        return np.where(edible, as_food, np.clip(named, 0, most)).astype(np.int8)
+    guessed = await naming.by_meaning(limit, index, request, reader, embedder)
+    (lead,) = await sorts.food_leads([limit.subject], embedder)
+    if edible.any() and (lead >= 0 or EATEN.search(limit.quote) or (allergy and lead > -0.1)):
+        contents = contents_of(index, table)
+        known = np.array([own.plain or own.lists_ingredients for own in contents])
+        unknown = edible & ~(known & (limit.stance is Stance.HARD_LIMIT))
+        guessed = np.maximum(guessed, Safety.UNKNOWN * unknown)
+    return np.where(named == UNSETTLED, guessed, named).astype(np.int8)
+
+
+def _as_they_said(row: Verdicts, limit: Limit, index: Index, statements: Statements) -> Verdicts:
+    """Apply the kind that the limit was set for, and the person's own answers about options."""
+    claim = limit.claim
+    for kind, places in index.kinds.items() if claim.kind else ():
+        if stems(kind) != stems(claim.kind or ""):
+            row[places] = Safety.SAFE
+    if limit.ended_by:
+        row = np.minimum(row, Safety.LIKELY)
+    for (subject, label, description), allowed in statements.confirmed.items():
+        for place in index.labels.get(label, ()) if subject == stems(claim.subject) else ():
+            same = folded(index.catalogue[place].listing) == description
+            if same and row[place] < Safety.BREAKS:
+                row[place] = Safety.SAFE if allowed else Safety.BREAKS
+    return row

@@ -1,0 +1,89 @@
+"""Take the answer to a turn's question: it is evidence, and it may add to the constraints."""
+
+from dataclasses import replace
+
+from penchant.domain.constraints import FIRM, Condition, Constraints
+from penchant.domain.preferences import Learned
+from penchant.domain.turns import TurnRecord
+from penchant.pipeline import follow, learn
+from penchant.pipeline.interpret import Interpretation, interpret
+from penchant.pipeline.services import Services
+from penchant.stores.people import Person
+
+SAME_SORT = 0.55
+"""How like a listed value a new one must be: "purple" answers on colour, and "nachos" do not."""
+HINT_IN_CHAT = 0.15
+"""A message may be about anything, so it takes a clear hint to count as the answer."""
+
+
+async def take_answer(
+    user: str, record: TurnRecord, text: str, services: Services
+) -> tuple[TurnRecord, Learned]:
+    asked, event = record.asked[-1], learn.answer_event(record, text, services.clock())
+    person, found = await services.people.load(user), None
+    if record.occasion.options and not asked.confirms:
+        async with learn.keeping(user, person, event, services):
+            found = await constraints_in_answer(record, text, person, services)
+    on_topic = not found or not _is_off_topic(found, record)
+    learned = await learn.learn(user, event, asked, services, off_topic=not on_topic)
+    if found:
+        earlier, catalogue = record.constraints or Constraints(), record.occasion.catalogue
+        record = replace(
+            record, constraints=follow.added(earlier, found, catalogue, services.foods)
+        )
+    return record, learned
+
+
+async def constraints_in_answer(
+    record: TurnRecord, text: str, person: Person, services: Services
+) -> Interpretation:
+    """What an answer asks of this search. How they rank the values is left to the beliefs."""
+    asked, reader = record.asked[-1], services.reader_for(person.user, person)
+    reading = await learn.read(text, reader, services, record.asked_about, asked)
+    attribute = asked.question.attribute or ""
+    found = await interpret(
+        reading, record.occasion.catalogue, services, earlier=record.constraints, expected=attribute
+    )
+    ranks_values = (
+        sum(c.wanted and c.attribute == attribute for c in found.constraints.conditions) > 1
+        or len(reading.claims) > 1
+        or record.occasion.allow_none
+    )
+
+    def binds(condition: Condition) -> bool:
+        if condition.sure < FIRM:
+            return condition.sure > 0.75 or (len(text.split()) <= 12 and condition.sure >= 0.5)
+        about_question = condition.attribute == attribute and not condition.is_range
+        return not (about_question and condition.wanted and ranks_values)
+
+    conditions = tuple(filter(binds, found.constraints.conditions))
+    return replace(found, constraints=replace(found.constraints, conditions=conditions, wishes=()))
+
+
+def _is_off_topic(found: Interpretation, record: TurnRecord) -> bool:
+    """Whether the words ask for something, and say nothing on what the question was about."""
+    attribute, constraints = record.asked[-1].question.attribute, found.constraints
+    firm = [c for c in constraints.conditions if c.sure >= FIRM and c.field != "kind"]
+    names_option = any(c.field in ("item", "word") and c.wanted for c in firm)
+    on_topic = any(c.attribute == attribute and c.terms for c in constraints.conditions)
+    asks = firm or constraints.order or found.dropped - {attribute}
+    return bool(asks) and not (names_option or on_topic)
+
+
+async def is_answer(text: str, last: TurnRecord, person: Person, services: Services) -> bool:
+    """Whether the text speaks to the open question of `last`."""
+    asked, reader = last.asked[-1], services.reader_for(person.user, person)
+    event = learn.answer_event(last, text, 0)
+    meaning = await learn.understand(event, asked, reader, services, hint_chance=HINT_IN_CHAT)
+    known = {*asked.listed, *last.asked_about.traits}
+    values = {c.value for c in meaning.claims if c.value and c.value in known}
+    if new := {c.value for c in meaning.claims if c.value and c.lasting} - values:
+        vectors = await services.embedder.embed(value.name for value in (*new, *asked.listed))
+        listed = [vectors[value.name] for value in asked.listed]
+        values |= {v for v in new if max(vectors[v.name] @ one for one in listed) > SAME_SORT}
+    decided = meaning.wanted or meaning.wanted_none or meaning.accepted is not None
+    if not (values or decided or meaning.indifferent):
+        return False
+    # "Can I have the bus?" answers; "Find me a hotel" moves on.
+    on_topic = meaning.wanted in asked.option_ids or bool(values & set(asked.listed))
+    return on_topic or not (await reader.read(text)).request

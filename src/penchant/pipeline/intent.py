@@ -1,0 +1,120 @@
+"""What a chat message does to the search that came before it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from penchant.domain.catalogue import Catalogue
+from penchant.domain.constraints import FIRM, GUESS, Condition, Constraints
+from penchant.language.readers.base import Reading
+from penchant.language.requests import acts
+from penchant.language.requests.index import Index
+from penchant.limits.table import FoodTable
+from penchant.pipeline.filter import fit, meets
+from penchant.pipeline.follow import changes_subject
+from penchant.pipeline.interpret import Interpretation
+from penchant.pipeline.learn import lasts
+
+FEW_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Heard:
+    """A message as it was read and interpreted, beside the search so far."""
+
+    reading: Reading
+    found: Interpretation
+    catalogue: Catalogue
+    foods: FoodTable
+    earlier: Constraints = Constraints()  # noqa: RUF009
+    offered: str | None = None
+    """The id of the last offer."""
+
+    @cached_property
+    def asks(self) -> bool:
+        """It asks for something, and does not only tell of a taste."""
+        reading, found, text = self.reading, self.found, self.reading.text
+        if reading.request or (found.is_search and acts.WANTS.search(text)):
+            return True
+        if any(map(lasts, reading.claims)):
+            # "A pizza, I hate olives" has a wish beside the taste.
+            return found.is_search and not all(map(lasts, reading.claims))
+        firm = [c for c in self._conditions if c.sure >= FIRM]
+        if any(claim.lasting for claim in reading.claims) and acts.DESCRIBES.search(text):
+            # "Jazz is great" is a taste, and "my limit is 30" is not.
+            return any(c.field == "kind" or c.is_range for c in firm)
+        if firm or found.constraints.order or found.dropped:
+            return True
+        wishes = any(not claim.lasting for claim in reading.claims)
+        brief = len(text.split()) <= FEW_WORDS
+        return reading.agrees is None and (
+            wishes or (found.is_search and (brief or not reading.claims))
+        )
+
+    @cached_property
+    def moves_on(self) -> bool:
+        """It is about another kind of thing."""
+        return changes_subject(self.earlier, self.found, self.catalogue, self.foods)
+
+    @cached_property
+    def adds(self) -> bool:
+        """It changes what the search asks for."""
+        if self.moves_on:
+            return False
+        found, text = self.found, self.reading.text
+        if (
+            any(c.field != "kind" for c in self._conditions)
+            or found.constraints.order
+            or found.dropped
+        ):
+            return self.asks or any(map(self._bears, self._conditions))
+        # After "something yellow", "a coat" narrows the search. "Get me a coat" starts one.
+        had_kind = any(condition.field == "kind" for condition in self.earlier.conditions)
+        narrows = self._conditions and self.earlier and not (had_kind or self.earlier.names_item)
+        return bool(narrows and not acts.WANTS.search(text)) or (self.asks and self._only_wishes)
+
+    @cached_property
+    def wants_another(self) -> bool:
+        return bool(acts.ANOTHER.search(self.reading.text))
+
+    @cached_property
+    def objects(self) -> bool:
+        """It turns the last offer down, or asks for another."""
+        agrees, text = self.reading.agrees, self.reading.text
+        return self.wants_another or (
+            agrees is not True and (agrees is False or acts.turns_down(text))
+        )
+
+    @cached_property
+    def accepts(self) -> bool:
+        """It is pleased with the last offer, and asks nothing that the offer lacks."""
+        place = self.catalogue.places.get(self.offered or "")
+        if self.reading.agrees is not True or self.wants_another or place is None:
+            return False
+        return bool(
+            fit(Index.of(self.catalogue), self.found.constraints, self.foods).tiers[place] == 0
+        )
+
+    @property
+    def _conditions(self) -> list[Condition]:
+        return [c for c in self.found.constraints.conditions if c.sure >= GUESS]
+
+    @property
+    def _only_wishes(self) -> bool:
+        """As in "something lighter on the stomach"."""
+        return bool(
+            self.found.constraints.wishes
+            and not self._conditions
+            and acts.SOMETHING.search(self.reading.text)
+        )
+
+    def _bears(self, condition: Condition) -> bool:
+        """Whether a stated taste favours an option of this search, or rules its offer out."""
+        index = Index.of(self.catalogue)
+        scope, meeting = (
+            fit(index, self.earlier, self.foods).in_scope,
+            meets(index, condition, self.foods),
+        )
+        if condition.wanted:
+            return condition.field != "kind" and bool(meeting[scope].any() or not condition.terms)
+        place = self.catalogue.places.get(self.offered or "")
+        return not (meeting[scope].all() if place is None else meeting[place])

@@ -1,0 +1,337 @@
+"""Interpret: what a message asks for, of these options."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from anyio import to_thread
+
+from penchant.domain.catalogue import Catalogue
+from penchant.domain.constraints import FIRM, GUESS, Condition, Constraints, Order, Term
+from penchant.domain.evidence import Stance
+from penchant.domain.words import stems
+from penchant.language.descriptions import are_descriptions
+from penchant.language.matching import find_names
+from penchant.language.pointers import position
+from penchant.language.readers.base import Reading
+from penchant.language.requests import acts, grading, mentions, paraphrases, quantities
+from penchant.language.requests.index import Index
+from penchant.language.requests.mentions import Mention
+from penchant.language.requests.message import INDIFFERENCE, Attitude, Message
+from penchant.limits import sorts
+from penchant.limits.spotting import people_in
+from penchant.pipeline.filter import scope_of
+from penchant.pipeline.learn import lasts, limits_in
+from penchant.pipeline.services import Services
+
+ALTERNATIVE = re.compile(r"\s*(?:/|,?\s*\b(?:or)\b(?:\s+(?:an?|maybe|the|in|even|some))*)\s*", re.I)
+SAMPLE = 20
+"""How many labels show whether the options are descriptions and not names."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Interpretation:
+    """One message, before it is added to what the conversation has asked for already."""
+
+    text: str
+    constraints: Constraints
+    dropped: frozenset[Term | str] = frozenset()
+    """The terms and attributes that they no longer care about."""
+
+    @property
+    def is_search(self) -> bool:
+        conditions, order = self.constraints.conditions, self.constraints.order
+        return bool(order or self.dropped or any(c.sure >= GUESS for c in conditions))
+
+
+async def interpret(
+    reading: Reading,
+    catalogue: Catalogue,
+    services: Services,
+    *,
+    earlier: Constraints | None = None,
+    offered: str | None = None,
+    expected: str = "",
+) -> Interpretation:
+    """The catalogue's own words come first, and embeddings settle what is left.
+
+    Args:
+        earlier: What the conversation has asked for so far.
+        offered: The id of the last offer, which "cheaper" compares with.
+        expected: The attribute that a bare number would be about.
+    """
+    index = await to_thread.run_sync(Index.of, catalogue)
+    message = Message(_in_english(reading), reading.claims)
+    for limit in limits_in(reading):
+        for match in find_names(message.text, [limit.subject]):
+            message.take(match.start, match.end)
+    found = await _foods(message, index, services, only_avoided=True)
+    names, graded = await to_thread.run_sync(
+        _by_words, message, index, reading, earlier, catalogue.places.get(offered or ""), expected
+    )
+    found += names
+    if not _labels_are_prose(index) and not reading.unreadable:
+        found += await _foods(message, index, services, only_avoided=False)
+        found = _either(found, await _by_meaning(message, index, found, earlier, services))
+    placed = [
+        *_conditions(message, found),
+        *(pair for pair in graded if isinstance(pair[1], Condition)),
+    ]
+    conditions = _one_for_each(message, sorted(placed, key=lambda pair: pair[0]), index)  # type: ignore[arg-type]
+    orders = [order for _, order in graded if isinstance(order, Order)]
+    exact = {word for c in conditions if c.sure >= FIRM for word in stems(c.said)}
+    exact |= {word for order in orders for word in stems(order.said)}
+    wishes = (
+        replace(claim, lasting=False)
+        for claim in reading.claims
+        if not (lasts(claim) or claim.stance.bound or claim.stance is Stance.LIFTED)
+        if exact.isdisjoint(stems(claim.subject)) or claim.stance is Stance.STATED
+    )
+    dropped = (term for m in found if m.attitude is Attitude.DROPPED for term in m.terms)
+    return Interpretation(
+        text=reading.text,
+        constraints=Constraints(
+            conditions=conditions,
+            order=next(reversed(orders), None),
+            wishes=tuple(wishes),
+            people=people_in(reading.text),
+        ),
+        dropped=frozenset([*dropped, *_released(message, index)]),
+    )
+
+
+def _in_english(reading: Reading) -> str:
+    """The text, and a chat model's English for whatever it found in other words."""
+    said = set(stems(reading.text))
+    restated = (c for c in reading.claims if c.restated and not said.issuperset(stems(c.subject)))
+    sentences = (claim.sentence for claim in restated if not claim.lasting or claim.stance.bound)
+    return "\n".join([reading.text, *sentences])
+
+
+def _labels_are_prose(index: Index) -> bool:
+    """A request that shares a word with a sentence has not asked for it."""
+    return not index.columns and are_descriptions(o.label for o in index.catalogue[:SAMPLE])
+
+
+def _by_words(
+    message: Message,
+    index: Index,
+    reading: Reading,
+    earlier: Constraints | None,
+    offered: int | None,
+    expected: str,
+) -> tuple[list[Mention], list[tuple[int, Condition | Order]]]:
+    """Each step takes the words that it understands, so the more specific ones go first."""
+    if _labels_are_prose(index):
+        return [*mentions.names_in(message, index, long=True)], []
+    mentions.respell(message, index)
+    found = [*mentions.names_in(message, index, long=True)]
+    named = index.matcher.find(message.text, message.words)
+    kinds = [
+        term
+        for m in named
+        for name in m.names
+        for term in index.names[name]
+        if term.field == "kind"
+    ]
+    message.kind_starts = {
+        m.start for m in named if any(index.names[n][0].field == "kind" for n in m.names)
+    }
+    scope = scope_of(index, kinds or _kinds(earlier))
+    columns = [column for column in index.columns.values() if (column.present & scope).any()]
+    graded: list[tuple[int, Condition | Order]] = [
+        *quantities.bounds_in(message, columns, scope, expected),
+        *grading.grades_in(message, index, columns, scope, offered),
+    ]
+    found += mentions.names_in(message, index, long=False)
+    graded += grading.levels_in(message, columns)
+    found += mentions.colours_in(message, index)
+    found += mentions.words_of(message, index)
+    found += mentions.abbreviations_in(message, index)
+    for claim in reading.claims:
+        place = position(claim.subject, index.size) if claim.stance.positive and not found else None
+        if place is not None and (start := message.text.find(claim.subject)) >= 0 and not graded:
+            term = Term("item", index.catalogue[place].label)
+            found.append(Mention(start=start, end=start + len(claim.subject), terms=(term,)))
+    found.sort(key=lambda mention: mention.start)
+    return [_with_attitude(message, m) for m in mentions.one_kind(message, found)], graded
+
+
+def _with_attitude(message: Message, mention: Mention) -> Mention:
+    if mention.attitude is not Attitude.WANTED:
+        return mention
+    attitude = message.attitude(mention.start, mention.end)
+    is_kind = any(term.field == "kind" for term in mention.terms)
+    if is_kind and not message.is_negated(mention.start, mention.end):
+        # "I hate red lamps" is still about lamps.
+        attitude = Attitude.WANTED
+    return replace(mention, attitude=attitude)
+
+
+def _kinds(constraints: Constraints | None) -> list[Term]:
+    conditions = constraints.conditions if constraints else ()
+    return [term for c in conditions if c.field == "kind" and c.wanted for term in c.terms]
+
+
+async def _foods(
+    message: Message, index: Index, services: Services, *, only_avoided: bool
+) -> list[Mention]:
+    """Diets and foods, which mean more than their name: "no dairy" rules out the cheesecake."""
+    table, found = services.foods, []
+    named = [m for m in table.mentions(message.text) if message.is_free(m.start, m.end)]
+    if not named or _labels_are_prose(index) or index.has_places:
+        return []
+    if not (await sorts.edible(index, table, message.text, services.embedder)).any():
+        return []
+    names = index.matcher.find(message.text)
+    for foods, start, end, _ in named:
+        attitude, food = message.attitude(start, end), foods[0]
+        longer = (
+            m for m in names if m.start <= start and m.end >= end and m.end - m.start > end - start
+        )
+        is_label = any(index.names[name][0].field == "item" for m in longer for name in m.names)
+        diet = next((one for one in foods if one.is_diet), None)
+        avoided = (
+            attitude is Attitude.WANTED if diet else attitude is Attitude.UNWANTED and food.basic
+        )
+        if attitude is Attitude.DROPPED or (diet and not avoided):
+            message.take(start, end)
+            terms = [Term(field, (diet or food).name) for field in ("food", "maybe food")]
+            found.append(
+                Mention(start=start, end=end, terms=tuple(terms), attitude=Attitude.DROPPED)
+            )
+        elif avoided and not is_label:
+            end += len(free[0]) if (free := re.match(r"[ -]?free\b", message.text[end:])) else 0
+            message.take(start, end)
+            doubt = Term("maybe food", (diet or food).name)
+            where = Mention(start=start, end=end, terms=(doubt,), attitude=Attitude.UNWANTED)
+            # A diet has to be shown to hold. For the rest, a dish that says nothing will do.
+            found += (
+                [where]
+                if diet
+                else [replace(where, terms=(Term("food", food.name),)), replace(where, sure=GUESS)]
+            )
+        elif not only_avoided and not diet and (food.basic or message.claim_on(start, end)):
+            message.take(start, end)
+            found.append(
+                Mention(
+                    start=start,
+                    end=end,
+                    terms=(Term("food", food.name),),
+                    sure=GUESS + 0.1,
+                    attitude=attitude,
+                )
+            )
+    return found
+
+
+async def _by_meaning(
+    message: Message,
+    index: Index,
+    found: Sequence[Mention],
+    earlier: Constraints | None,
+    services: Services,
+) -> list[Mention]:
+    wanted = [m for m in found if m.attitude is Attitude.WANTED and m.sure >= GUESS]
+    kinds = [term for mention in wanted for term in mention.terms if term.field == "kind"]
+    guessed = []
+    if (
+        len(index.kinds) > 1
+        and not kinds
+        and not any(t.field == "item" for m in wanted for t in m.terms)
+    ):
+        meant = await paraphrases.kinds_meant(
+            message, index, services.embedder, surely=bool(wanted or _kinds(earlier))
+        )
+        guessed += meant
+        kinds = [term for mention in meant for term in mention.terms]
+    scope = scope_of(index, kinds or _kinds(earlier))
+    settled = {term.attribute for m in wanted if m.sure >= FIRM for term in m.terms}
+    values = await paraphrases.values_meant(message, index, scope, settled, services.embedder)
+    return guessed + [_with_attitude(message, mention) for mention in values]
+
+
+def _either(by_words: list[Mention], by_meaning: list[Mention]) -> list[Mention]:
+    """A place for sushi may have that in its name, or be Japanese."""
+    found = list(by_meaning)
+    for mention in by_words:
+        same = (
+            m
+            for m in by_meaning
+            if m.start <= mention.start < m.end and m.attitude is mention.attitude
+        )
+        terms = tuple(term for other in same for term in other.terms if term.field == "value")
+        if terms and mention.terms[0].field == "word":
+            found = [m for m in found if m.terms or not m.start <= mention.start < m.end]
+            mention = replace(mention, terms=mention.terms + terms)
+        found.append(mention)
+    return found
+
+
+def _conditions(message: Message, found: Sequence[Mention]) -> Iterator[tuple[int, Condition]]:
+    """Mentions that are joined by "or" make one condition."""
+    groups: list[list[Mention]] = []
+    for mention in sorted(found, key=lambda one: one.start):
+        last = groups[-1][-1] if groups else None
+        both_wanted = last and last.attitude is mention.attitude is Attitude.WANTED
+        if last and both_wanted and ALTERNATIVE.fullmatch(message.text[last.end : mention.start]):
+            groups[-1].append(mention)
+        elif mention.attitude is not Attitude.DROPPED:
+            groups.append([mention])
+    for first, *rest in groups:
+        said = message.text[first.start : (rest or [first])[-1].end]
+        terms = tuple(term for mention in (first, *rest) for term in mention.terms)
+        wanted = first.attitude is Attitude.WANTED
+        if not wanted and not terms:
+            continue
+        named_diet = first.terms and first.terms[0].field == "maybe food" and first.sure >= FIRM
+        if not (
+            wanted or named_diet or said.lower().endswith("free") or said.lower().startswith("un")
+        ):
+            said = f"{'no' if terms[0].field in ('food', 'word') else 'not'} {said}"
+        attributes = {term.attribute for term in terms} or {first.attribute}
+        yield (
+            first.start,
+            Condition(
+                said=said,
+                terms=terms,
+                wanted=wanted,
+                attribute=attributes.pop() if len(attributes) == 1 else "",
+                sure=max(mention.sure for mention in (first, *rest)),
+            ),
+        )
+
+
+def _one_for_each(
+    message: Message, placed: Sequence[tuple[int, Condition]], index: Index
+) -> tuple[Condition, ...]:
+    """An option has one kind and one colour, so a second is a correction or an alternative."""
+    kept: dict[object, tuple[int, Condition]] = {}
+    unwanted = {term for _, c in placed if not c.wanted and c.sure >= FIRM for term in c.terms}
+    for start, condition in placed:
+        if condition.wanted and condition.terms and unwanted.issuperset(condition.terms):
+            # As in "not black, all that I own is black".
+            continue
+        column = index.columns.get(condition.attribute)
+        single = condition.field in ("kind", "item") or (column and not column.is_list)
+        rivalry = single and condition.wanted and condition.terms and condition.sure >= FIRM
+        key = (condition.field, condition.attribute) if rivalry else condition
+        if rivalry and key in kept:
+            first, other = kept[key]
+            if not acts.CORRECTS.search(message.text[first:].lower()):
+                same = set(other.terms) == set(condition.terms)
+                said = other.said if same else f"{other.said} or {condition.said}"
+                condition = replace(
+                    other, said=said, terms=tuple(dict.fromkeys(other.terms + condition.terms))
+                )
+        kept[key] = start, condition
+    return tuple(condition for _, condition in kept.values())
+
+
+def _released(message: Message, index: Index) -> Iterator[str]:
+    """The attributes in "any colour" and "forget the budget"."""
+    for word in message.words:
+        before, after = message.before(word.start), message.after(word.end)
+        any_one = before.endswith(("any ", "whatever ", "whichever "))
+        if any_one or INDIFFERENCE.search(before) or INDIFFERENCE.search(after):
+            yield from (c.attribute for c in index.columns.values() if c.named_by(word.text))

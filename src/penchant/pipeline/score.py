@@ -1,0 +1,191 @@
+"""Score: which options the person would like best, by all that is believed of them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from penchant.beliefs import crowd
+from penchant.beliefs.forecast import LEANING, SHORTLIST, expected_worth
+from penchant.beliefs.outlook import Outlook, look
+from penchant.beliefs.statements import Said
+from penchant.domain.constraints import Constraints
+from penchant.domain.evidence import Claim, Evidence, Occasion, Stance
+from penchant.domain.options import Option, Slot, Value, ends
+from penchant.domain.roles import Role
+from penchant.domain.turns import TurnRecord
+from penchant.domain.words import folded, stems
+from penchant.language import notes
+from penchant.language.linking import Linker
+from penchant.language.requests.index import Index, Numbers, value_name
+from penchant.pipeline.filter import Fit
+from penchant.pipeline.services import Services
+from penchant.stores.people import Person, texts_of
+
+HINT = 0.7
+"""How sure a loose wish can be. What the person is known to choose outweighs it."""
+MOST_SAMPLED = 200
+"""How many options of a long list stand for the rest."""
+
+
+async def outlook_for(
+    person: Person, record: TurnRecord, fit: Fit, options: Sequence[Option], services: Services
+) -> Outlook:
+    """The beliefs about these options, with the turn's loose wishes and answers."""
+    occasion = replace(record.occasion, options=tuple(options), candidates=())
+    constraints, statements = record.constraints or Constraints(), person.memory.statements
+    request = Evidence(
+        id=f"{record.id}/request",
+        at=record.at,
+        source="request",
+        occasion=occasion,
+        claims=_tie_break(constraints, occasion),
+    )
+    answers = (person.memory.evidence.get(asked.question.id) for asked in record.asked)
+    standing = [agreeing[-1] for agreeing in statements.tastes.values()]
+    said = [one for one in standing if one.claim.value in occasion.traits]
+    loose = [one for one in standing if one.claim.value is None]
+    if statements.notes:
+        said += await notes.read_against(statements.notes, occasion.traits, services.reader)
+        loose = [one for one in loose if one.evidence.source != "note"]
+    loose += [
+        Said(replace(wish, sure=min(wish.sure, HINT if wish.stance.positive else 1)), request)
+        for wish in constraints.wishes
+    ]
+    if loose:
+        linker = Linker(occasion.traits, services.reader, services.embedder)
+        linked = await linker.link([one.claim for one in loose], person.vectors)
+        said += [Said(c, one.evidence) for one, own in zip(loose, linked, strict=True) for c in own]
+        said += await _in_descriptions(loose, record, options, services)
+    # A person of whom nothing is known costs no embedding.
+    needed = texts_of(occasion) if person.memory.scopes else [occasion.wording] * bool(said)
+    conditions = (one.claim.when for one in said if one.claim.when)
+    vectors = await services.people.vectors(person, [*needed, *conditions])
+    prior = None
+    if services.pooling:
+        ballots = crowd.ballots(occasion.traits)
+        prior = crowd.prior(ballots, await services.ledger.tally(person.user, ballots.values()))
+    wishes = [request, *filter(None, answers)]
+    outlook = look(person.memory, occasion, vectors, services.clock(), said, wishes, prior)
+    places = record.occasion.catalogue.places
+    return replace(outlook, favoured={o.id for o in options if fit.leanings[places[o.id]]})
+
+
+def _tie_break(constraints: Constraints, occasion: Occasion) -> tuple[Claim, ...]:
+    """An order that comes after their tastes is a wish for one end of a number."""
+    if not (order := constraints.order) or not order.after_tastes:
+        return ()
+    slots = {slot for option in occasion.options for slot in option.numbers}
+    own = (slot for slot in sorted(slots) if slot.attribute == folded(order.attribute))
+    return tuple(
+        Claim(
+            subject=order.said, stance=Stance.FAVOURITE, quote=order.said, value=end, lasting=False
+        )
+        for end in (ends(slot)[order.descending] for slot in own)
+    )
+
+
+async def _in_descriptions(
+    loose: Sequence[Said], record: TurnRecord, options: Sequence[Option], services: Services
+) -> list[Said]:
+    """A taste counts for each option whose free text names it, and a wish for the most like it."""
+    if Role.TEXT not in record.occasion.roles.values():
+        return []
+    catalogue, said = record.occasion.catalogue, []
+    described = Index.of(catalogue).words.described
+    for claim, evidence in (one for one in loose if not one.claim.stance.bound):
+        naming = [set(described.get(word, ())) for word in stems(claim.subject)]
+        found = [o for o in options if all(catalogue.places[o.id] in own for own in naming)]
+        if not found and not claim.lasting and claim.stance.positive:
+            vectors = await services.embedder.embed([claim.subject, *(o.listing for o in options)])
+            alike = {o: float(vectors[o.listing] @ vectors[claim.subject]) for o in options}
+            best = max(options, key=alike.__getitem__)
+            found = [best] if alike[best] >= services.embedder.cutoffs.described else []
+        stance = Stance.LIKED if claim.stance is Stance.FAVOURITE else claim.stance
+        sure = claim.sure * (HINT if stance.positive else 1)
+        said += [
+            Said(replace(claim, value=o.identity, stance=stance, sure=sure), evidence)
+            for o in found
+        ]
+    return said
+
+
+async def worths(
+    person: Person, record: TurnRecord, fit: Fit, places: Sequence[int], services: Services
+) -> Numbers:
+    """The rough worth of every option in the catalogue, for any number of `places` in it.
+
+    Beliefs are worked out for a sample, and a value is then worth the same wherever it stands.
+    """
+    index, memory = Index.of(record.occasion.catalogue), person.memory
+    worth, constraints = LEANING * fit.leanings, record.constraints or Constraints()
+    if not (memory.evidence or constraints.wishes or constraints.order or services.pooling):
+        return worth
+    sample = [index.catalogue[place] for place in _sample(person, index, places)]
+    outlook = await outlook_for(person, record, fit, sample, services)
+    traits = {value: (trait, o) for o in sample for value, trait in o.traits.items()}
+    chances = {slot: outlook.chances(slot) for slot in {value.slot for value in traits}}
+    usual = {slot: _usual_worth(slot, own) for slot, own in chances.items()}
+    of_kind = {kind: index.mask(own) for kind, own in index.kinds.items()}
+    for (slot, name), (trait, option) in traits.items():
+        if name in chances[slot] and (
+            own := expected_worth(slot, *chances[slot][name]) - usual[slot]
+        ):
+            column = index.columns.get(trait.attribute or "")
+            if column is None:
+                worth[index.catalogue.places[option.id]] += own
+            elif holders := column.values.get(value_name(trait.given)):
+                worth[holders] += own * of_kind.get(slot.kind, index.kindless)[holders]
+    for slot in {slot for option in sample for slot in option.numbers}:
+        worth += _by_number(slot, outlook, index) * of_kind.get(slot.kind, index.kindless)
+    return worth
+
+
+def _usual_worth(slot: Slot, chances: dict[str, tuple[float, float]]) -> float:
+    """What a value outside the sample is taken to be worth."""
+    known = [expected_worth(slot, *own) for name, own in chances.items() if name]
+    return float(np.median(known)) if len(known) > 2 and slot.sort in ("category", "label") else 0.0
+
+
+def _by_number(slot: Slot, outlook: Outlook, index: Index) -> Numbers:
+    column = next(c for c in index.columns.values() if folded(c.attribute) == slot.attribute)
+    if (numbers := column.numbers) is None:
+        return np.zeros(index.size)
+    low, high = np.nanmin(numbers), np.nanmax(numbers)
+    height = np.nan_to_num((numbers - low) / ((high - low) or 1), nan=0.5)
+    for_low, for_high = (outlook.chances(slot).get(end.name, (0, 0))[0] for end in ends(slot))
+    worth: Numbers = (for_high - for_low) * height / 2
+    for bound in (b for b in outlook.bounds if b.value and b.value.slot == slot):
+        number = bound.number or 0
+        past = numbers > number if bound.stance is Stance.AT_MOST else numbers < number
+        worth += past * expected_worth(slot, 0, bound.sure)
+    return worth
+
+
+def _sample(person: Person, index: Index, places: Sequence[int]) -> list[int]:
+    """Options that have whatever the person has spoken of or chosen, and then a spread."""
+    among, memory = index.mask(places), person.memory
+    values: list[Value] = [*memory.spoken_of, *filter(None, memory.last_chosen)]
+    names = [value.name.partition("\n")[0] for value in values]
+    names += [said[-1].claim.subject for said in memory.statements.tastes.values()]
+    words = dict.fromkeys(word for name in reversed(names) for word in stems(name))
+    known = index.words.named, index.words.described
+    rare_first = sorted((table[w] for w in words for table in known if w in table), key=len)
+    chosen = [
+        place
+        for holders in rare_first[: MOST_SAMPLED // 2]
+        for place in np.array(holders)[among[holders]][: 2 if len(holders) > 8 else 8].tolist()
+    ]
+    return list(dict.fromkeys([*chosen, *spread(index, places)]))[:MOST_SAMPLED]
+
+
+def spread(index: Index, places: Sequence[int]) -> list[int]:
+    """A shortlist in the given order, which still has an option for each usual value."""
+    if len(places) <= SHORTLIST:
+        return list(places)
+    rank = np.full(index.size, len(places))
+    rank[places] = np.arange(len(places))
+    firsts = [int(rank[holders].min()) for holders in index.usual_values]
+    ranks = [*range(SHORTLIST // 2), *sorted(firsts), *range(SHORTLIST)]
+    kept = [one for one in dict.fromkeys(ranks) if one < len(places)][:SHORTLIST]
+    return [int(places[one]) for one in sorted(kept)]

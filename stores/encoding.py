@@ -1,0 +1,124 @@
+"""Write evidence and turns as JSON in the stored shapes, and read them back."""
+
+import hashlib
+import json
+import threading
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import orjson
+from cachetools import LRUCache
+from pydantic import ValidationError
+
+from penchant.domain.catalogue import Catalogue
+from penchant.domain.checks import MAX_ID, checked_text
+from penchant.domain.evidence import Evidence, Unread
+from penchant.domain.turns import TurnRecord
+from penchant.errors import FormatError, InvalidInputError
+from penchant.stores import schema
+
+LARGE = 200
+"""A paused turn holds its whole catalogue. Past this size, that is encoded and indexed once."""
+
+_large: LRUCache[bytes, Catalogue] = LRUCache(4)
+_mutex = threading.Lock()
+
+
+class Export(NamedTuple):
+    user: str
+    evidence: list[Evidence]
+    turns: list[TurnRecord]
+    unread: list[Unread]
+
+
+def write_evidence(evidence: Evidence) -> str:
+    return schema.Evidence.model_validate(evidence).model_dump_json(exclude_defaults=True)
+
+
+def read_evidence(body: str | bytes) -> Evidence:
+    evidence: Evidence = schema.Evidence.model_validate_json(body).load()
+    return evidence
+
+
+def write_unread(unread: Unread) -> str:
+    return schema.Unread.model_validate(unread).model_dump_json(exclude_defaults=True)
+
+
+def read_unread(body: str | bytes) -> Unread:
+    unread: Unread = schema.Unread.model_validate_json(body).load()
+    return unread
+
+
+def write_turn(turn: TurnRecord) -> str:
+    occasion = turn.occasion
+    if len(occasion.options) <= LARGE:
+        return schema.Turn.model_validate(turn).model_dump_json(exclude_defaults=True)
+
+    def encoded() -> tuple[bytes, bytes]:
+        plain = _plain(schema.Occasion.model_validate(occasion))
+        return orjson.dumps(plain["options"]), _digest(plain)
+
+    options, digest = occasion.catalogue.derived("stored", encoded)
+    with _mutex:
+        _large[digest] = occasion.catalogue
+    sample = replace(turn, occasion=replace(occasion, options=occasion.options[:1]))
+    body = _plain(schema.Turn.model_validate(sample))
+    body["occasion"]["options"] = orjson.Fragment(options)
+    return orjson.dumps(body).decode()
+
+
+def read_turn(body: str | bytes) -> TurnRecord:
+    plain, known = orjson.loads(body), None
+    if len(plain["occasion"]["options"]) > LARGE:
+        with _mutex:
+            known = _large.get(_digest(plain["occasion"]))
+    if known:
+        plain["occasion"]["options"] = []
+    turn: TurnRecord = schema.Turn.model_validate(plain).load()
+    return replace(turn, occasion=replace(turn.occasion, options=known)) if known else turn
+
+
+def clear_cache() -> None:
+    with _mutex:
+        _large.clear()
+
+
+def write_export(export: Export) -> dict[str, Any]:
+    return _plain(schema.Export.model_validate({"format": schema.FORMAT, **export._asdict()}))
+
+
+def read_export(data: Any) -> Export:
+    version = data.get("format") if isinstance(data, dict) else None
+    if not isinstance(version, int) or version < 1:
+        raise InvalidInputError("This is not a Penchant export: it has no format version.")
+    check_format(version, "The export")
+    try:
+        stored = schema.Export.model_validate_json(json.dumps(data, allow_nan=False), strict=True)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        raise InvalidInputError(f"The export is damaged at {place}: {first['msg']}") from error
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InvalidInputError(f"The export is not plain JSON: {error}") from error
+    return Export(
+        checked_text(stored.user, "user id", MAX_ID),
+        [record.load() for record in stored.evidence],
+        [record.load() for record in stored.turns],
+        [record.load() for record in stored.unread],
+    )
+
+
+def check_format(version: int, what: str) -> None:
+    if version > schema.FORMAT:
+        raise FormatError(
+            f"{what} has format {version}, and this release reads up to {schema.FORMAT}. "
+            "Upgrade Penchant; nothing was changed."
+        )
+
+
+def _plain(stored: schema.Stored | schema.Export) -> dict[str, Any]:
+    return stored.model_dump(mode="json", exclude_defaults=True)
+
+
+def _digest(occasion: dict[str, Any]) -> bytes:
+    return hashlib.sha256(orjson.dumps([occasion["options"], occasion.get("roles")])).digest()
