@@ -22,6 +22,11 @@ SAME_SORT = 0.3
 """How like a listed value a new name must be to be taken for a value of the same attribute."""
 
 
+def bare_name(text: str) -> Reading:
+    claim = Claim(subject=text, stance=Stance.FAVOURITE, quote=text, lasting=False)
+    return Reading(text=text, claims=(claim,))
+
+
 async def read_in_view(
     text: str, occasion: Occasion, asked: Asked | None, reader: Reader
 ) -> Reading:
@@ -30,8 +35,7 @@ async def read_in_view(
     names += map(str, asked.question.choices if asked else ())
     pointing = asked is not None and position(text, len(asked.listed)) is not None
     if pointing or folded(text) in map(folded, names):
-        claim = Claim(subject=text, stance=Stance.FAVOURITE, quote=text, lasting=False)
-        return Reading(text=text, claims=(claim,))
+        return bare_name(text)
     reading = await reader.read(text, names)
     opening = re.split(r"[.!]\s", text)[0]
     untagged = not any(claim.start < len(opening) for claim in reading.claims)

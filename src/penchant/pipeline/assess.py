@@ -16,6 +16,7 @@ from penchant.domain.evidence import Evidence, Occasion
 from penchant.domain.options import Option
 from penchant.domain.turns import TurnRecord
 from penchant.language.readers.base import Reader, Reading
+from penchant.language.grounding import bare_name
 from penchant.language.requests.index import Index, Mask, Numbers
 from penchant.limits.policy import Safety
 from penchant.limits.screen import Screening, screen, unscreened
@@ -70,6 +71,8 @@ async def read_request(occasion: Occasion, reader: Reader, services: Services) -
     if not occasion.options:
         return await learn.read(occasion.request, reader, services)
     index = await to_thread.run_sync(Index.of, occasion.catalogue)
+    if occasion.request.strip() in index.names:
+        return bare_name(occasion.request)
     matches = await to_thread.run_sync(lambda: index.matcher.find(occasion.request))
     names = [name for match in matches for name in match.names] + [
         *islice(index.names, NAMES_SHOWN)

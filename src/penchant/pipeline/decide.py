@@ -162,11 +162,17 @@ def broken_bounds(outlook: Outlook | None, choice: Option | None) -> tuple[str, 
 
 def with_candidates(record: TurnRecord, assessment: Assessment) -> TurnRecord:
     """The turn, knowing which of its options were in the running."""
-    options = assessment.options or [
-        assessment.index.catalogue[at] for at in assessment.withheld[:SHORTLIST]
-    ]
-    ids = () if len(options) == assessment.index.size else tuple(option.id for option in options)
-    return replace(record, occasion=replace(record.occasion, candidates=ids))
+    places = assessment.candidates or assessment.withheld[:SHORTLIST]
+    ids = [assessment.index.catalogue[place].id for place in places]
+    answer = record.asked and assessment.person.memory.evidence.get(record.asked[-1].question.id)
+    if answer and answer.listed:
+        # What an answer passed over lost to their taste, and not to the request.
+        ids += [option.id for option in record.occasion.narrowed().options]
+    ids = list(dict.fromkeys(ids))[:SHORTLIST]
+    everything = len(ids) == assessment.index.size
+    return replace(
+        record, occasion=replace(record.occasion, candidates=() if everything else (*ids,))
+    )
 
 
 def _shortened(record: TurnRecord, assessment: Assessment) -> TurnRecord:
@@ -175,6 +181,10 @@ def _shortened(record: TurnRecord, assessment: Assessment) -> TurnRecord:
     if len(catalogue) <= SHORTLIST:
         return record
     best = np.argsort(assessment.fit.tiers, kind="stable")[:SHORTLIST].tolist()
-    kept = sorted(list(dict.fromkeys([*assessment.candidates, *best]))[:SHORTLIST])
+    kept = sorted(
+        list(dict.fromkeys([*(catalogue.places[i] for i in record.occasion.candidates), *best]))[
+            :SHORTLIST
+        ]
+    )
     options = Catalogue.unchecked(catalogue[place] for place in kept)
     return replace(record, occasion=replace(record.occasion, options=options))

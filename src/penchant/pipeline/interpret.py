@@ -148,7 +148,8 @@ def _by_words(
     found += mentions.colours_in(message, index)
     found += mentions.words_of(message, index)
     found += mentions.abbreviations_in(message, index)
-    for claim in reading.claims:
+    # In a conversation, "the second one" counts among what was shown, which is not known here.
+    for claim in reading.claims if earlier is None else ():
         place = position(claim.subject, index.size) if claim.stance.positive and not found else None
         if place is not None and (start := message.text.find(claim.subject)) >= 0 and not graded:
             term = Term("item", index.catalogue[place].label)
@@ -211,7 +212,7 @@ async def _foods(
                 if diet
                 else [replace(where, terms=(Term("food", food.name),)), replace(where, sure=GUESS)]
             )
-        elif not only_avoided and not diet and (food.basic or message.claim_on(start, end)):
+        elif not only_avoided and (message.claim_on(start, end) or (food.basic and index.columns)):
             message.take(start, end)
             found.append(
                 Mention(

@@ -16,6 +16,8 @@ from penchant.domain.roles import Role
 from penchant.domain.turns import TurnRecord
 from penchant.domain.words import folded, stems
 from penchant.language import notes
+from penchant.language.descriptions import are_descriptions
+from penchant.limits.policy import ban_of
 from penchant.language.linking import Linker
 from penchant.language.requests.index import Index, Numbers, value_name
 from penchant.pipeline.filter import Fit
@@ -43,6 +45,12 @@ async def outlook_for(
     )
     answers = (person.memory.evidence.get(asked.question.id) for asked in record.asked)
     standing = [agreeing[-1] for agreeing in statements.tastes.values()]
+    # A vow is a dislike too. What it rules out has gone already, but the like of it may be here.
+    vows = (agreeing[-1] for agreeing in statements.limits.values() if not agreeing[-1].claim.about)
+    prose = are_descriptions(option.label for option in options)
+    standing += [
+        vow for vow in vows if prose or not (vow.claim.foreign or ban_of(vow.claim, services.foods))
+    ]
     said = [one for one in standing if one.claim.value in occasion.traits]
     loose = [one for one in standing if one.claim.value is None]
     if statements.notes:

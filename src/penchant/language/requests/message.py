@@ -140,7 +140,11 @@ class Message:
         between = [word for word in self.words if first + negators[-1].end() <= word.start < start]
         telling = [word for word in between if singular(word.text) not in COMMON_WORDS]
         spoken_for = any(not self.is_free(word.start, word.end) for word in telling)
-        return None if len(between) > REACH or len(telling) > 1 or spoken_for else len(between)
+        return (
+            None
+            if len(between) > REACH or len(telling) > 1 or spoken_for
+            else len(between) + len(telling)
+        )
 
     def _item_negation(self, start: int, end: int) -> int | None:
         """The same for the item of a list that ends with this word, which may have two words."""
