@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from penchant.domain.evidence import Claim
 
-FIRM, GUESS, FAINT = 1.0, 0.5, 0.2
+FIRM, SURE_GUESS, GUESS, FAINT = 1.0, 0.75, 0.5, 0.2
 """How sure a condition is. Only a firm one is ever unmet. A guess narrows the options where it
 can, and a faint one only leans on the score."""
 

@@ -47,6 +47,10 @@ class Cutoffs:
     """A loose wish is met by a description."""
     bears_on: float = 0.4
     """A hard limit is about options of this sort."""
+    may_be_food: float = -0.1
+    """How much more like food than like anything else a text is, at the least, if it is food."""
+    likely_food: float = -0.06
+    """The same, on average over the labels of a kind of food."""
 
 
 class Embedder:

@@ -11,7 +11,9 @@ from penchant.domain.words import ARTICLES, WORD, folded, stem
 
 TOKEN = re.compile(rf"{WORD.pattern}|&")
 BREAK = re.compile(r"[,;:()|/!?\n]|\.\s|\s[-\N{EN DASH}\N{EM DASH}]")
-DENIED_BEFORE = re.compile(r"\b(?:no|non|not|without|zero|free from|free of)[\s-]+$", re.IGNORECASE)
+DENIED_BEFORE = re.compile(
+    r"\b(?:no|non|not|without|zero|free from|free of|sans|senza|ohne)[\s-]+$", re.IGNORECASE
+)
 DENIED_AFTER = re.compile(r"[\s_-]*free\b(?![\s-]*range)", re.IGNORECASE)
 MOST_JOINED = 3
 """How many words may be one name that was written apart, as "bed room" is."""

@@ -1,68 +1,39 @@
 """What an option holds, by its name, its description and its lists of contents."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from penchant.domain.options import Option
 from penchant.domain.roles import Role, name_words
 from penchant.language.matching import singular, words_in
+from penchant.language.requests.lexicon import word_set
 from penchant.limits.table import FoodMention, FoodTable, union
 
-HEDGE = re.compile(r"\b(?:option|available|request|ask|can be|swap|possible|except)", re.IGNORECASE)
+HEDGE = re.compile(
+    r"\b(?:available|request|ask|can be|swap|possible|except)"
+    r"|^(?!.*\b(?:is|are) an? (?:\S+ ){1,3}option).*\boption",
+    re.IGNORECASE,
+)
+"""Words that turn "vegan" into something that has to be asked for."""
 JOINED = re.compile(r"\b(?:with|and|on|in|or|plus)\b|[,;:.&+/()]", re.IGNORECASE)
+SAID_OF_ALL = re.compile(r"^(?!.*\b(?:with|whose)\b).*\b(?:is|are) (?:\w+ ){0,2}$", re.IGNORECASE)
+"""What stands before "nut-free" in "our brownies are completely nut-free"."""
 CLAUSE = re.compile(r"[^.;,()]+")
 CODE = re.compile(r"(?<!\S)[\w./\\-]*[a-z]\.[a-z]{1,4}(?!\S)")
 """The name of a file, in which a word means nothing."""
 TRACES = re.compile(r"\b(?:may|traces?)\b")
 NOTHING = {"none", "no allergens", "nil", "keine"}
 YES_NO = {"yes": True, "true": True, "y": True, "no": False, "false": False, "n": False}
-NEUTRAL = frozenset(
-    [
-        "a",
-        "and",
-        "the",
-        "of",
-        "small",
-        "medium",
-        "regular",
-        "large",
-        "double",
-        "single",
-        "fresh",
-        "freshly",
-        "iced",
-        "hot",
-        "cold",
-        "still",
-        "pure",
-        "sparkling",
-        "organic",
-        "whole",
-        "squeezed",
-        "glass",
-        "cup",
-        "pot",
-        "bottle",
-        "bottled",
-        "can",
-        "plain",
-        "black",
-        "steamed",
-        "boiled",
-        "naturally",
-        "fully",
-        "completely",
-        "suitable",
-        "for",
-        "100",
-        "free",
-        "no",
-        "non",
-        "without",
-        "from",
-    ]
+MARKS = {"v": "vegetarian", "vg": "vegetarian", "ve": "vegan", "gf": "gluten-free", "df": "dairy-free"}
+"""Most menus mean vegan by "vg", but not all, so it is read as the weaker claim."""
+_MARK = rf"(?:{'|'.join(MARKS)})"
+MARKED = re.compile(rf"(?:^|[(\[]){_MARK}(?:[,/ ]+{_MARK})*(?:$|[)\]])", re.IGNORECASE)
+NEUTRAL = word_set(
+    """a and the of small medium regular large double single fresh freshly iced hot cold still pure
+    sparkling organic whole squeezed glass cup pot bottle bottled can plain black steamed boiled
+    naturally fully completely suitable for free no non without from"""
 )
 """Words that add no ingredient to a name."""
 
@@ -80,7 +51,7 @@ class Text(NamedTuple):
     diets: int = 0
     is_food: bool = False
     plain: bool = False
-    """It names plain foods and nothing else."""
+    """It names nothing but plain foods that are served as they are."""
 
 
 @dataclass(slots=True)
@@ -108,7 +79,7 @@ class Contents:
 
 def read_text(text: str, table: FoodTable, *, is_name: bool) -> Text:
     """A name speaks for the whole option. In a description, "vegan mayo" speaks for the mayo."""
-    mentions = table.mentions(text)
+    mentions = tuple(_with_diets(text, table))
     named = always = usually = vague = stripped = 0
     claims: list[tuple[FoodMention, int]] = []
     end, plain = 0, True
@@ -126,7 +97,7 @@ def read_text(text: str, table: FoodTable, *, is_name: bool) -> Text:
             named |= own if food.basic else 0
             always, usually = always | own, usually | food.usually & ~stripped
             vague |= food.members & ~stripped
-            plain &= food.plain
+            plain &= food.plain and not food.always & table.cooked
     whole = [
         (m, absent)
         for m, absent in claims
@@ -142,6 +113,16 @@ def read_text(text: str, table: FoodTable, *, is_name: bool) -> Text:
         is_food=bool(mentions),
         plain=plain and bool(always) and _only_foods(text, mentions),
     )
+
+
+def _with_diets(text: str, table: FoodTable) -> Iterator[FoodMention]:
+    """The foods in a text. "Vegan chocolate" is one food, and it also says "vegan"."""
+    for mention in table.mentions(text):
+        first, more, _ = text[mention.start : mention.end].partition(" ")
+        for own in table.mentions(first) if more else ():
+            if own.foods[0].is_diet and own.foods[0].plain:
+                yield own._replace(start=mention.start, end=mention.start + own.end)
+        yield mention
 
 
 def _absent(mention: FoodMention) -> int:
@@ -161,6 +142,8 @@ def _is_about_all(
         earlier = (m for m in mentions if m.end <= claim.start and not m.denied)
         if not any(not food.is_diet for mention in earlier for food in mention.foods):
             return True
+    if is_name and SAID_OF_ALL.search(text, 0, claim.start):
+        return not any(0 <= mention.start - claim.end <= 1 for mention in mentions)
     clause = next(found for found in CLAUSE.finditer(text) if found.end() > claim.start)
     claims = [m for m in mentions if m.denied or any(food.is_diet for food in m.foods)]
     return _only_foods(text, claims, *clause.span())
@@ -211,7 +194,7 @@ class ContentsReader:
 
     def _text(self, text: str, *, is_name: bool = True) -> Text:
         if (text, is_name) not in self._texts:
-            self._texts[text, is_name] = read_text(text, self._table, is_name=is_name)
+            self._texts[text, is_name] = read_text(_spelt_out(text), self._table, is_name=is_name)
         return self._texts[text, is_name]
 
     def _flag(self, contents: Contents, name: str, flag: bool) -> None:
@@ -250,6 +233,15 @@ class ContentsReader:
             is_recipe = bool(texts) and not allergens and ("ingredi" in name or not only_allergens)
             contents.lists_ingredients |= is_recipe
             contents.lists_allergens |= not is_recipe and "ingredi" not in name
+
+
+def _spelt_out(text: str) -> str:
+    """The text with a menu's marks in full, as in "Dal (v, gf)"."""
+
+    def in_full(marks: re.Match[str]) -> str:
+        return re.sub(r"\w+", lambda mark: MARKS[mark[0].lower()], marks[0])
+
+    return MARKED.sub(in_full, text)
 
 
 def _merge(contents: Contents, text: Text) -> None:

@@ -7,31 +7,14 @@ from typing import NamedTuple
 
 from penchant.domain.evidence import Claim, Stance
 from penchant.language.matching import singular, words_in
-from penchant.language.requests.lexicon import COMMON_WORDS
+from penchant.language.requests.lexicon import COMMON_WORDS, word_set
 from penchant.limits.contents import Contents
 from penchant.limits.table import Food, FoodTable, union
 
-FILLERS = COMMON_WORDS | {
-    singular(word)
-    for word in [
-        "allergy",
-        "allergic",
-        "intolerance",
-        "intolerant",
-        "diet",
-        "dish",
-        "food",
-        "meal",
-        "product",
-        "derivative",
-        "ingredient",
-        "free",
-        "strict",
-        "strictly",
-        "severe",
-        "trace",
-    ]
-}
+FILLERS = COMMON_WORDS | word_set(
+    """allergy allergic intolerance intolerant diet dish food meal product derivative ingredient
+    free strict strictly severe trace"""
+)
 """Words beside a food's name that do not narrow it."""
 COMPOUND = re.compile(r"(?<=\w{2})(?=allergi|intoleran|unvertr)", re.IGNORECASE)
 
@@ -117,7 +100,10 @@ def verdict(ban: Ban, contents: Contents, *, others_tagged: bool = False) -> Rul
         return Ruling(Safety.LIKELY, "its contents may include {}", found)
     denied = not foods & ~contents.denied
     if contents.diets & ban.diet or (ban.diet and denied and not contents.named & ban.doubtful):
-        return SAFE
+        # A vegan burger "with cheese" may mean vegan cheese, and may be a slip.
+        doubt = Safety.UNKNOWN if contents.tagged & ban.diet else Safety.LIKELY
+        found = contents.named & foods
+        return Ruling(doubt, "it is said to be suitable, but has {}", found) if found else SAFE
     if found := contents.named & foods:
         return Ruling(Safety.BREAKS, "it has {}", found)
     if (denied and not ban.doubtful) or (ban.regulated and contents.lists_allergens):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from anyio import to_thread
 
+from penchant.beliefs.memory import Memory
 from penchant.beliefs.statements import Limit, Statements
 from penchant.domain.evidence import Claim, Stance
 from penchant.domain.words import folded, stems
@@ -54,6 +55,21 @@ class Screening:
     def worst(self) -> Verdicts:
         worst: Verdicts = self.verdicts[self.binding].max(axis=0, initial=0)
         return worst
+
+    def doubted(self, among: Mask, memory: Memory) -> Mask:
+        """The unknown options that have to come after the safe ones `among` these.
+
+        One that the person has chosen since they stated the limit does not.
+        """
+        unknown: Mask = self.worst == Safety.UNKNOWN
+        if not unknown.any() or not (self.worst[among] == Safety.SAFE).any():
+            return unknown & ~among
+        stated = np.array([limit.evidence.at for limit in self.limits])
+        chosen = {one.best.label: one.at for one in memory.evidence.values() if one.best}
+        for label in chosen.keys() & self.index.labels.keys():
+            places, newer = self.index.labels[label], self.binding & (stated >= chosen[label])
+            unknown[places] &= self.verdicts[newer][:, places].any(axis=0)
+        return unknown
 
     def findings(self, place: int) -> list[Finding]:
         """What stands against one option, worst first."""
@@ -196,7 +212,7 @@ async def _verdicts(
         return np.where(edible, as_food, np.clip(named, 0, most)).astype(np.int8)
     guessed = await naming.by_meaning(limit, index, request, reader, embedder)
     (lead,) = await sorts.food_leads([limit.subject], embedder)
-    if edible.any() and (lead >= 0 or EATEN.search(limit.quote) or (allergy and lead > -0.1)):
+    if edible.any() and (lead >= 0 or EATEN.search(limit.quote) or (allergy and lead > embedder.cutoffs.may_be_food)):
         contents = contents_of(index, table)
         known = np.array([own.plain or own.lists_ingredients for own in contents])
         unknown = edible & ~(known & (limit.stance is Stance.HARD_LIMIT))

@@ -8,42 +8,14 @@ from penchant.domain.roles import Role
 from penchant.language.embedder import Embedder
 from penchant.language.matching import singular, words_in
 from penchant.language.requests.index import Index, Mask
+from penchant.language.requests.lexicon import word_set
 from penchant.limits.contents import CODE
 from penchant.limits.table import FoodTable
 
-FOOD_KINDS = frozenset(
-    [
-        "food",
-        "meal",
-        "dish",
-        "course",
-        "starter",
-        "appetizer",
-        "appetiser",
-        "main",
-        "entree",
-        "side",
-        "dessert",
-        "sweet",
-        "snack",
-        "drink",
-        "beverage",
-        "breakfast",
-        "brunch",
-        "lunch",
-        "dinner",
-        "supper",
-        "recipe",
-        "menu",
-        "special",
-        "grocery",
-        "bakery",
-        "restaurant",
-        "cafe",
-        "takeaway",
-        "takeout",
-        "cuisine",
-    ]
+FOOD_KINDS = word_set(
+    """food meal dish course starter appetizer appetiser main entree side dessert sweet snack drink
+    beverage breakfast brunch lunch dinner supper recipe menu special grocery bakery restaurant cafe
+    takeaway takeout cuisine"""
 )
 FOOD = ("food", "a dish on a menu", "a drink", "a snack", "a dessert", "dinner", "order a meal")
 OTHER = (
@@ -55,6 +27,7 @@ OTHER = (
 SAMPLE = 12
 """How many labels of a kind are embedded."""
 KNOWN_SHARE = 1 / 3
+MOST_EMBEDDED = 200
 
 
 def groups(index: Index) -> dict[str, list[int]]:
@@ -82,15 +55,32 @@ async def edible(index: Index, table: FoodTable, request: str, embedder: Embedde
         labels = [index.catalogue[place].label for place in places[:SAMPLE]]
         often_known = np.mean([_names_food(label, table) for label in labels]) >= KNOWN_SHARE
         own, *of_labels = await food_leads([kind or request or labels[0], *labels], embedder)
-        # A walnut table and a cream sofa are no food, but "from the grill" is.
-        like_food = np.mean(of_labels) >= 0
-        mask[places] = own >= 0 or (often_known and like_food if kind else often_known or like_food)
+        mean = np.mean(of_labels)
+        if kind:
+            # Walnut tables and cream sofas are no food, but what is "from the grill" is.
+            mask[places] = own >= 0 or (often_known and mean > embedder.cutoffs.likely_food)
+        else:
+            mask[places] = own >= 0 or often_known or mean >= 0
         if not kind and not mask[places[0]]:
-            mask[places] = index.catalogue.derived(
-                (edible, table),
-                lambda: [_names_food(o.label, table) for o in index.catalogue if not o.kind],
-            )
+            mask[await _stray_foods(index, table, embedder)] = True
     return mask
+
+
+async def _stray_foods(index: Index, table: FoodTable, embedder: Embedder) -> list[int]:
+    """The foods among options that are mostly something else. A BlackBerry phone is none."""
+    places = index.catalogue.derived(
+        (edible, table),
+        lambda: [p for p, o in enumerate(index.catalogue) if not o.kind and _names_food(o.label, table)],
+    )
+    if len(places) > MOST_EMBEDDED:
+        return places
+    labels = [index.catalogue[place].label for place in places]
+    leads = await food_leads(labels, embedder)
+    return [
+        place
+        for place, label, lead in zip(places, labels, leads, strict=True)
+        if lead >= 0 or 2 * sum(m.end - m.start for m in table.mentions(label)) > len(label)
+    ]
 
 
 def _names_food(label: str, table: FoodTable) -> bool:

@@ -11,6 +11,7 @@ from penchant.language.readers.passages import SENTENCE_END
 from penchant.limits.policy import ban_of
 from penchant.limits.table import FoodTable
 
+Span = tuple[int, int]
 RELATIONS = {
     "child": "son daughter kid child boy girl baby toddler grandson granddaughter children kids",
     "partner": "wife husband partner girlfriend boyfriend fiance fiancee",
@@ -22,26 +23,40 @@ OTHER = re.compile(rf"\b(?:my|our|the)\s+(?:[\w-]+\s+){{0,3}}?({_RELATION})s?\b"
 EVERYONE = re.compile(r"\b(?:family|everyone|everybody|us|we|our|guests|all of)\b", re.IGNORECASE)
 ONLY_ME = re.compile(r"\b(?:for (?:just |only )?(?:me|myself)|just me)\b(?! and)", re.IGNORECASE)
 SPEAKER = re.compile(r"\b(?:i|im|we|me)\b", re.IGNORECASE)
-OBJECT = r"(?P<thing>[^.;!?]{1,120}?)(?=$|[.;!?]|,? (?:but|so|and (?:i|he|she|we|can)|i|can|please|what)\b)"
-ALLERGIC = (
-    re.compile(
-        rf"\b(?:allergic to|intolerant (?:to|of)|(?:allerg(?:y|ies)|intolerance) to) {OBJECT}", re.I
-    ),
-    re.compile(
-        r"(?P<thing>(?:[\w-]+,? ){1,4})(?:allerg(?:y|ies)|intoleran(?:t|ce))\b(?! to|.friendly)",
-        re.I,
-    ),
+OBJECT = (
+    r"(?P<thing>[^.;!?]{1,120}?)"
+    r"(?=$|[.;!?]|,? (?:but|so|and (?:i|he|she|we|can)|i|can|please|what)\b)"
+)
+ALLERGIC_TO = re.compile(
+    rf"\b(?:allergic to|intolerant (?:to|of)|(?:allerg(?:y|ies)|intolerance) to) {OBJECT}", re.I
+)
+ALLERGY = re.compile(
+    r"(?P<thing>(?:[\w-]+,? ){1,4})(?:allerg(?:y|ies)|intoleran(?:t|ce))\b(?! to|.friendly)", re.I
 )
 ABSTAINS = re.compile(
-    rf"\b(?:(?:can'?t|cannot|must not|mustn'?t|doesn'?t|does not) (?:eat|have|drink)|is|has|are|(?<=')s) {OBJECT}",
+    rf"\b(?:can'?t|cannot|must not|mustn'?t|doesn'?t|does not) (?:eat|have|drink) {OBJECT}", re.I
+)
+KEEPS = re.compile(
+    rf"(?:\b(?:am|im|is|are|has|have|keeps?|follows?|with)|'(?:m|s|re|ve))"
+    rf"(?= (?:(?:got|an?|both|all|also|now|fully|strict(?:ly)?|severe(?:ly)?) )*{OBJECT})",
     re.IGNORECASE,
 )
+"""As in "I'm coeliac" and "she keeps kosher". A diet has to come next."""
+CLAUSE_START = re.compile(r"[,;] |\b(?:but|so)\b")
+BARE = re.compile(r"\W*(?:(?:a|my|severe|bad|mild)\s+)*(?:allergic to )?", re.IGNORECASE)
+"""What may stand before "nut allergy" when that is all that they say."""
+JUST_SAID_I = re.compile(
+    r"(?:\b(?:i|we)(?: am| are| have| keep| follow|'?m|'re|'ve)|diagnosed with) (?:\w+ ){0,2}$", re.I
+)
+DIET_ENDS = re.compile(r"\s*(?:$|[^\w\s]|(?:and|so|but|now|too|diet|since|as|btw|please)\b)", re.I)
 CONDITION = re.compile(
-    r"allerg|intoleran|anaphyla|coeliac|celiac|\b(?:i|we)(?:['\u2019]?m|['\u2019]re| am| are| keep| follow)\b(?! look| after)"
-    r"|\b(?:i|we) (?:can.?t|cannot|don.?t|do not|must not|only) (?:eat|have|drink)|\b(?:gives?|makes?|brings?|kills?) me\b|\bdoctor\b",
+    r"allerg|intoleran|anaphyla|coeliac|celiac"
+    r"|\b(?:i|we)(?:['\u2019]?m|['\u2019]re| am| are| keep| follow)\b(?! look| after)"
+    r"|\b(?:i|we) (?:can.?t|cannot|don.?t|do not|must not|only) (?:eat|have|drink)"
+    r"|(?<=\w )(?<!you )(?<!please )(?<!and )(?<!just )(?:give|make|bring|kill)s? me\b|\bdoctor\b",
     re.IGNORECASE,
 )
-UNSURE = re.compile(r"\b(?:no|not|never|if|whether|used to|outgr[oe]wn?|was|were)\b|n'?t\b", re.I)
+UNSURE = re.compile(r"\b(?:no|not|never|if|whether|used to|outgr[oe]wn?|(?:was|were)(?! (?:\w+ )?diagnosed))\b|n'?t\b", re.I)
 ENDED = re.compile(r"\b(?:any ?more|gone|cleared|over|no longer|outgr[oe]wn?)\b|\?$", re.IGNORECASE)
 
 
@@ -96,38 +111,52 @@ def _overlap(spotted: Claim, claim: Claim) -> bool:
 
 def _limits(sentence: str, table: FoodTable) -> Iterator[Claim]:
     plain = sentence.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    seen = set()
-    for pattern in (*ALLERGIC, ABSTAINS):
-        for found in pattern.finditer(plain):
-            start, end = found.span("thing")
-            mentions = table.mentions(plain[start : found.end()])
-            if pattern is ABSTAINS and not re.match(r"can|must|do", found[0], re.IGNORECASE):
-                mentions = tuple(m for m in mentions if m.start < 10 and m.foods[0].is_diet)
-            spans = [(start + m.start, start + m.end) for m in mentions if not m.denied]
-            if not spans and pattern is ALLERGIC[0]:
-                spans = [(start, end)]
-            lead = re.split(r"[,;] |\b(?:but|so)\b", plain[: min(spans)[0]])[-1] if spans else ""
-            owner = [*OTHER.finditer(plain, 0, spans[0][0])][-1:] if spans else []
-            about = (
-                owner[0][1].lower()
-                if owner and not SPEAKER.search(plain, owner[0].end(), spans[0][0])
-                else None
-            )
-            own = SPEAKER.search(lead) or re.fullmatch(
-                r"\W*(?:(?:a|my|severe|bad|mild)\s+)*(?:allergic to )?", lead, re.I
-            )
-            cue = lead[: len(lead) - (start - found.start())] if pattern is ABSTAINS else lead
-            if (
-                UNSURE.search(cue)
-                or (ENDED.search(plain) and not about)
-                or not (about or (own and pattern is not ABSTAINS))
-            ):
-                continue
-            for first, last in (span for span in spans if span not in seen):
-                seen.add((first, last))
-                subject = sentence[first:last]
-                is_diet = any(food.is_diet for m in table.mentions(subject) for food in m.foods)
-                stance = Stance.REQUIRED if is_diet else Stance.HARD_LIMIT
-                yield Claim(
-                    subject=subject, stance=stance, quote=sentence, start=first, about=about
-                )
+    found: dict[Span, str | None] = {}
+    for pattern in (ALLERGIC_TO, ALLERGY, ABSTAINS, KEEPS):
+        for match in pattern.finditer(plain):
+            if spans := _things(match, table):
+                about = _owner(plain, spans[0][0])
+                if _is_stated(match, spans[0][0], about):
+                    found = dict.fromkeys(spans, about) | found
+    for (start, end), about in sorted(found.items()):
+        subject = sentence[start:end]
+        is_diet = any(food.is_diet for m in table.mentions(subject) for food in m.foods)
+        stance = Stance.REQUIRED if is_diet else Stance.HARD_LIMIT
+        yield Claim(subject=subject, stance=stance, quote=sentence, start=start, about=about)
+
+
+def _things(match: re.Match[str], table: FoodTable) -> list[Span]:
+    """Where the match names what is ruled out. An allergy can be to anything."""
+    start, end = match.span("thing")
+    mentions = table.mentions(match.string[start : max(end, match.end())])
+    if match.re is KEEPS:
+        diets = [m for m in mentions if m.foods[0].is_diet]
+        # "I have vegan cheese" and "I'm at a vegan cafe" are no diets.
+        is_all = diets and not diets[0].start and DIET_ENDS.match(match.string, start + diets[0].end)
+        mentions = tuple(diets) if is_all else ()
+    spans = [(start + m.start, start + m.end) for m in mentions if not m.denied]
+    return spans or [(start, end)] * (match.re is ALLERGIC_TO)
+
+
+def _owner(sentence: str, at: int) -> str | None:
+    """The relation who was named last before `at`, unless the speaker has come up since."""
+    others = [*OTHER.finditer(sentence, 0, at)]
+    if not others or SPEAKER.search(sentence, others[-1].end(), at):
+        return None
+    return others[-1][1].lower()
+
+
+def _is_stated(match: re.Match[str], at: int, about: str | None) -> bool:
+    """Whether the words say that someone has the limit now."""
+    sentence = match.string
+    lead = CLAUSE_START.split(sentence[: match.start() if match.re is ABSTAINS else at])[-1]
+    if UNSURE.search(lead):
+        return False
+    if about:
+        return True
+    if match.re is ABSTAINS or ENDED.search(sentence):
+        # The reader tells "I can't eat eggs" from "I can't eat another bite".
+        return False
+    if match.re is KEEPS:
+        return bool(JUST_SAID_I.search(lead))
+    return bool(SPEAKER.search(lead) or BARE.fullmatch(lead))

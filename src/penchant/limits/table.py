@@ -21,6 +21,8 @@ REGULATED = (
 """The allergens that a list of allergens must name, by EU or US law."""
 ONLY_REGULATED = ("nut", "shellfish", "seafood")
 """Classes that have no other members."""
+COOKED = ("meat", "seafood", "egg", "vegetable", "mushroom")
+"""A dish that is named for one of these has been prepared with something more."""
 DIETS = "diets.txt"
 
 MoreFoods = Mapping[str, Iterable[str]]
@@ -72,6 +74,7 @@ class FoodTable:
         self._link()
         regulated = [self.foods[name] for name in (*REGULATED, *ONLY_REGULATED)]
         self.regulated = union(food.bit for food in regulated)
+        self.cooked = union(self.foods[name].bit for name in COOKED)
 
     def _mentions(self, text: str) -> tuple[FoodMention, ...]:
         return tuple(

@@ -3,15 +3,17 @@
 import textwrap
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple
 
 from langchain_core.messages import ToolCall, ToolMessage
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
 
+from penchant.beliefs.forecast import SHORTLIST
 from penchant.domain.catalogue import Catalogue
 from penchant.domain.checks import MAX_LABEL
-from penchant.domain.constraints import Constraints
+from penchant.domain.constraints import Condition, Constraints, Term
 from penchant.domain.evidence import Occasion
 from penchant.domain.options import Option
 from penchant.domain.turns import Asked, TurnRecord
@@ -88,8 +90,11 @@ def arguments_of(tool: BaseTool, call: ToolCall) -> dict[str, Any]:
     return defaults | {k: v for k, v in call["args"].items() if k in fields or not fields}
 
 
-def options_of(args: Mapping[str, Any], seen: Sequence[Option]) -> list[Option]:
-    """What a call is for: the options seen earlier that it names, and the rest of its words."""
+def subjects_of(args: Mapping[str, Any], seen: Sequence[Option]) -> list[Catalogue]:
+    """What a call is for: the options seen earlier that it names, and the rest of its words.
+
+    An option comes with others of its kind. Beside a hostel, a guesthouse is clearly no hostel.
+    """
     by_name = {name: option for option in seen for name in (option.label, option.id)}
     matcher, named, words = Matcher(by_name, singular), [], []
     for key, value in _leaves("", args):
@@ -99,7 +104,13 @@ def options_of(args: Mapping[str, Any], seen: Sequence[Option]) -> list[Option]:
             named += [by_name[name] for name in ([text] if text in by_name else match.names)]
         elif value is True or isinstance(value, str):
             words += textwrap.wrap(text, MAX_LABEL)
-    return list(dict.fromkeys([*named, *map(Option, words)]))
+    alone = [Catalogue([text]) for text in dict.fromkeys(words)]
+    return [*(_among(option, seen) for option in dict.fromkeys(named)), *alone]
+
+
+def _among(option: Option, seen: Sequence[Option]) -> Catalogue:
+    others = {one.id: one for one in seen if one.kind == option.kind and one.id != option.id}
+    return Catalogue([option, *islice(others.values(), SHORTLIST - 1)])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,7 +122,8 @@ class Check:
     run: Run
     tool: str
     call_id: str
-    options: Callable[[], Awaitable[list[Option]]]
+    subjects: Callable[[], Awaitable[list[Catalogue]]]
+    """For each thing that the call is for, a catalogue that starts with it."""
 
     async def outcome(self, *, asking: bool) -> Outcome:
         """Put any doubt to the person if `asking`, and say whether the call may run."""
@@ -122,10 +134,10 @@ class Check:
             if not person.memory.statements.limits:
                 return Outcome()
         warnings = []
-        for option in await self.options():
-            findings = await self._findings(option, asking=asking)
+        for catalogue in await self.subjects():
+            findings = await self._findings(catalogue, asking=asking)
             said = [prompts.clipped(one.limit.evidence.quote, 300) for one in findings[:3]]
-            facts = prompts.data(about=option.label, they_said=said)
+            facts = prompts.data(about=catalogue[0].label, they_said=said)
             if any(map(_stops, findings)):
                 harm = "breaks" if findings[0].safety is Safety.BREAKS else "may break"
                 stop = f"Not run: it {harm} a hard limit of this person. Offer something else."
@@ -133,17 +145,18 @@ class Check:
             warnings += [facts] * bool(findings)
         return Outcome(note=f"{UNSETTLED} {' '.join(warnings[:3])}" if warnings else "")
 
-    async def _findings(self, option: Option, *, asking: bool) -> list[Finding]:
-        engine = self.engine
+    async def _findings(self, catalogue: Catalogue, *, asking: bool) -> list[Finding]:
+        engine, option = self.engine, catalogue[0]
+        named = Condition(said=option.label, terms=(Term("item", option.label),))
         turn = TurnRecord(
             id=arguments.new_id(
                 self.call_id, engine.namespace, self.user, self.run["id"], option.listing
             ),
             at=engine.services.clock(),
-            occasion=Occasion(request=self.tool.replace("_", " "), options=Catalogue([option])),
+            occasion=Occasion(request=self.tool.replace("_", " "), options=catalogue),
             status="asking",
             conversation=self.run["id"],
-            constraints=Constraints(people=people_in(self.run["request"])),
+            constraints=Constraints(conditions=(named,), people=people_in(self.run["request"])),
         )
         if asking:
             _, assessment = await carry_through(

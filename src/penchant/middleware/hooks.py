@@ -212,12 +212,13 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
     ) -> guarding.Outcome:
         user, name, args = user_of(context), call["name"], call["args"]
 
-        async def options() -> list[Option]:
+        async def subjects() -> list[Catalogue]:
             if describe := self._guards[name]:
                 given = describe(args)
-                return [*Catalogue([given] if isinstance(given, Option | str) else given)]
+                described = Catalogue([given] if isinstance(given, Option | str) else given)
+                return [Catalogue([option]) for option in described]
             seen = await replies.seen(self._engine, user, state["messages"], self._options_from)
-            return guarding.options_of(args, seen)
+            return guarding.subjects_of(args, seen)
 
         with _shielded("check a tool call", "the call is not run"):
             check = guarding.Check(
@@ -226,7 +227,7 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
                 run=_run(state),
                 tool=name,
                 call_id=call["id"] or name,
-                options=options,
+                subjects=subjects,
             )
             return await check.outcome(asking=asking and can_pause())
         return guarding.Outcome(stop=guarding.NOT_CHECKED)

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from penchant.domain.constraints import FIRM, Condition, Constraints
+from penchant.domain.constraints import FIRM, GUESS, SURE_GUESS, Condition, Constraints
 from penchant.domain.preferences import Learned
 from penchant.domain.turns import TurnRecord
+from penchant.domain.words import stems
 from penchant.pipeline import follow, learn
 from penchant.pipeline.interpret import Interpretation, interpret
 from penchant.pipeline.services import Services
@@ -12,6 +13,8 @@ from penchant.stores.people import Person
 
 SAME_SORT = 0.55
 """How like a listed value a new one must be: "purple" answers on colour, and "nachos" do not."""
+BRIEF_WORDS = 12
+"""In a longer answer, a word that is only like some value is more often chance than a wish."""
 HINT_IN_CHAT = 0.15
 """A message may be about anything, so it takes a clear hint to count as the answer."""
 
@@ -44,20 +47,26 @@ async def constraints_in_answer(
     found = await interpret(
         reading, record.occasion.catalogue, services, earlier=record.constraints, expected=attribute
     )
-    ranks_values = (
-        sum(c.wanted and c.attribute == attribute for c in found.constraints.conditions) > 1
-        or len(reading.claims) > 1
-        or record.occasion.allow_none
-    )
+    listed = {word for value in asked.listed for word in stems(value.name)}
+    own = [c for c in found.constraints.conditions if _is_about(c, attribute, listed)]
+    ranks_values = sum(condition.wanted for condition in own) > 1 or len(reading.claims) > 1
+    least = GUESS if len(text.split()) <= BRIEF_WORDS else SURE_GUESS
 
     def binds(condition: Condition) -> bool:
-        if condition.sure < FIRM:
-            return condition.sure > 0.75 or (len(text.split()) <= 12 and condition.sure >= 0.5)
-        about_question = condition.attribute == attribute and not condition.is_range
-        return not (about_question and condition.wanted and ranks_values)
+        if condition not in own:
+            return condition.sure >= least
+        # Where "none" is a choice, the beliefs must weigh even a dislike against it.
+        left_to_beliefs = record.occasion.allow_none or (condition.wanted and ranks_values)
+        return condition.sure >= least and not left_to_beliefs
 
     conditions = tuple(filter(binds, found.constraints.conditions))
     return replace(found, constraints=replace(found.constraints, conditions=conditions, wishes=()))
+
+
+def _is_about(condition: Condition, attribute: str, listed: set[str]) -> bool:
+    """Whether it speaks of the values that the question listed, or of another like them."""
+    shared = not listed.isdisjoint(stems(condition.said)) and not condition.attribute
+    return not condition.is_range and (condition.attribute == attribute or shared)
 
 
 def _is_off_topic(found: Interpretation, record: TurnRecord) -> bool:

@@ -128,7 +128,7 @@ async def assess(
         allowed = np.flatnonzero(fitting.in_scope & (screening.worst < Safety.LIKELY)).tolist()
         best = await _best_first(allowed, fitting, record, person, services)
         await screening.consult(services.checker, best[:MOST_CONSULTED])
-    running = np.flatnonzero(_running(fitting, screening)).tolist()
+    running = np.flatnonzero(_running(fitting, screening, person)).tolist()
     if len(running) > SHORTLIST:
         running = sorted(
             spread(index, await _best_first(running, fitting, record, person, services))
@@ -180,13 +180,12 @@ async def screened(
     )
 
 
-def _running(fitting: Fit, screening: Screening) -> Mask:
+def _running(fitting: Fit, screening: Screening, person: Person) -> Mask:
     """The safest of the options that fit best, among those that the person may have."""
     running: Mask = fitting.in_scope & (screening.worst < Safety.LIKELY)
-    for key in (fitting.tiers, screening.worst):
-        if running.any():
-            running &= key == key[running].min()
-    return running
+    if running.any():
+        running &= fitting.tiers == fitting.tiers[running].min()
+    return running & ~screening.doubted(running, person.memory)
 
 
 async def _best_first(

@@ -66,7 +66,7 @@ class Heard:
             or found.constraints.order
             or found.dropped
         ):
-            return self.asks or any(map(self._bears, self._conditions))
+            return self.asks or any(self._bears(c) for c in self._conditions if c.sure >= FIRM)
         # After "something yellow", "a coat" narrows the search. "Get me a coat" starts one.
         had_kind = any(condition.field == "kind" for condition in self.earlier.conditions)
         narrows = self._conditions and self.earlier and not (had_kind or self.earlier.names_item)

@@ -39,7 +39,8 @@ class Ranked:
 async def rank(assessment: Assessment, services: Services, k: int | None = None) -> list[Ranked]:
     """The options that the person may have: those that fit best first, then by their taste."""
     record, person, catalogue = assessment.record, assessment.person, assessment.index.catalogue
-    worst, tiers = assessment.screening.worst, assessment.fit.tiers
+    worst, tiers = assessment.screening.worst.copy(), assessment.fit.tiers
+    worst[assessment.candidates] = Safety.SAFE
     allowed = np.flatnonzero(worst < Safety.LIKELY)
     if not len(allowed):
         return []

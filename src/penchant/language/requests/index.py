@@ -35,6 +35,8 @@ class Column:
     """The places of the options that have each value, unless it is free text or a date."""
     is_list: bool
     is_flag: bool
+    has_names: bool
+    """Some of its values have capitals."""
     present: Mask
     numbers: Numbers | None = None
     """Its amounts, its dates in days, or its levels on `ladder`. A missing one is NaN."""
@@ -160,6 +162,7 @@ class Index:
             values=defaultdict(list),
             is_list=any(isinstance(cell, list) for cell in cells),
             is_flag=any(isinstance(cell, bool) for cell in cells),
+            has_names=any(isinstance(cell, str) and not cell.islower() for cell in cells),
             present=np.array([cell is not None for cell in cells]),
             unit=units[-1] if units else None,
         )

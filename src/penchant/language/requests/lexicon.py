@@ -5,11 +5,11 @@ from typing import NamedTuple
 from penchant.language.matching import singular
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(map(singular, text.split()))
 
 
-FUNCTION_WORDS = _words(
+FUNCTION_WORDS = word_set(
     """a about actually after again all also am an and another any anyone anything anywhere are aren
     around as at be because been before being both but by can cannot cant could couldn d did didn do
     does doesn doesnt doing don done dont down each either else even ever every everything few for
@@ -22,7 +22,7 @@ FUNCTION_WORDS = _words(
     whats when where whether which whichever while who why will with within without won wont would
     wouldn yeah yes yet you your"""
 )
-ERRAND_WORDS = _words(
+ERRAND_WORDS = word_set(
     """able available bit book bring buy check choice choose come contain containing eat fancy feel
     feeling find fine get give go going gonna good got great hello help hey hi idea interested keen
     keep kind know let like liked located look looking love lovely made make mean meant need new
@@ -33,38 +33,38 @@ ERRAND_WORDS = _words(
 )
 """Words that any request may hold, whatever it is for."""
 COMMON_WORDS = FUNCTION_WORDS | ERRAND_WORDS
-NAME_FILLERS = FUNCTION_WORDS | _words(
+NAME_FILLERS = FUNCTION_WORDS | word_set(
     "allowed available count good included level num number offer range serve service total"
 )
 """Words in the name of an attribute that do not say what it is."""
 
 TOPICS = {
-    "price": _words("price priced cost costing rent fare fee budget spend pay money"),
-    "weight": _words("weight weigh weighing mass"),
-    "rating": _words("rating rated star review reviewed score"),
-    "people": _words("people person guest sleep seat seater passenger player man adult berth us"),
-    "bedrooms": _words("bed bedroom room br"),
-    "bathrooms": _words("bath bathroom"),
-    "duration": _words("duration runtime long last"),
-    "size": _words("size screen display area"),
-    "volume": _words("volume capacity hold"),
-    "width": _words("width wide"),
-    "height": _words("height tall high"),
-    "length": _words("length long"),
-    "distance": _words("distance away"),
-    "date": _words("date year released release published launched added built"),
-    "spice": _words("spice spiced spiciness heat"),
-    "calories": _words("calorie kcal"),
-    "battery": _words("battery charge"),
-    "storage": _words("storage space"),
-    "memory": _words("memory ram"),
-    "speed": _words("speed"),
-    "noise": _words("noise"),
-    "power": _words("power wattage"),
-    "brightness": _words("brightness lumen"),
-    "brand": _words("brand make manufacturer"),
-    "colour": _words("colour color"),
-    "place": _words("city town area location neighbourhood neighborhood region destination"),
+    "price": word_set("price priced cost costing rent fare fee budget spend pay money"),
+    "weight": word_set("weight weigh weighing mass"),
+    "rating": word_set("rating rated star review reviewed score"),
+    "people": word_set("people person guest sleep seat seater passenger player man adult berth us"),
+    "bedrooms": word_set("bed bedroom room br"),
+    "bathrooms": word_set("bath bathroom"),
+    "duration": word_set("duration runtime long last"),
+    "size": word_set("size screen display area"),
+    "volume": word_set("volume capacity hold"),
+    "width": word_set("width wide"),
+    "height": word_set("height tall high"),
+    "length": word_set("length long"),
+    "distance": word_set("distance away"),
+    "date": word_set("date year released release published launched added built"),
+    "spice": word_set("spice spiced spiciness heat"),
+    "calories": word_set("calorie kcal"),
+    "battery": word_set("battery charge"),
+    "storage": word_set("storage space"),
+    "memory": word_set("memory ram"),
+    "speed": word_set("speed"),
+    "noise": word_set("noise"),
+    "power": word_set("power wattage"),
+    "brightness": word_set("brightness lumen"),
+    "brand": word_set("brand make manufacturer"),
+    "colour": word_set("colour color"),
+    "place": word_set("city town area location neighbourhood neighborhood region destination"),
 }
 """The words by which people speak of an attribute. Its name has one of them."""
 

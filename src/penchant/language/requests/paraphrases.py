@@ -225,7 +225,8 @@ def _is_rival(
         return False
     to_values = float((values @ vector).mean())
     if "place" in column.topics:
-        return to_values >= embedder.cutoffs.another_place
+        # Lisbon is a rival of Porto, and none of "seafront".
+        return column.has_names and to_values >= embedder.cutoffs.another_place
     among = float((values @ values.T).sum() - len(values)) / (len(values) ** 2 - len(values))
     tagged = bool(message.claim_on(phrase.start, phrase.end) or message.qualifies_kind(phrase.end))
     return tagged and to_values >= max(among * AS_ALIKE, embedder.cutoffs.another_value)

@@ -1,6 +1,6 @@
 // The conversation.
 
-import { $, button, element, percent, post, sentence } from "./kit.js";
+import { $, button, element, percent, post } from "./kit.js";
 
 export function startChat(user, catalogue, changed) {
   const conversation = crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -33,48 +33,62 @@ export function startChat(user, catalogue, changed) {
     }
   }
 
-  function showTurn(turn) {
-    if (turn.question) return ask(turn);
-    const headline =
-      turn.status === "blocked"
-        ? "Nothing here passes your hard limits."
-        : (turn.text ?? ["I'd go with ", element("strong", {}, turn.choice?.label ?? "none of these"), "."]);
-    const rate = (label, accepted) =>
-      button(label, async () =>
-        showLesson(await exchange(label, "feedback", { turn_id: turn.id, accepted })),
-      );
+  async function say(text) {
+    const reply = await exchange(text, "say", { text, conversation });
+    if (!reply.turn) return add("agent", element("p", {}, reply.text));
+    showTurn(reply.turn, reply.learned ? lesson(reply.learned) : []);
+  }
+
+  function showTurn(turn, noted = []) {
+    if (turn.question) return ask(turn, noted);
+    const accept = async () => {
+      const noted = lesson(await exchange("Good choice", "feedback", { turn_id: turn.id, accepted: true }));
+      add("agent", noted.length ? noted : "Noted.");
+    };
+    const buttons = [button("Good choice", accept), button("Not that", () => say("Not that"))];
     add(
       "agent",
-      element("p", {}, headline, turn.choice && element("span", { className: "tag" }, `${percent(turn.confidence)} sure`)),
-      turn.because.slice(0, 2).map((quote) => element("p", { className: "note" }, "Because: ", element("q", {}, quote))),
-      turn.unchecked.map((quote) => element("p", { className: "note warning" }, "Not checked against: ", element("q", {}, quote))),
-      turn.status === "done" && element("div", { className: "choices" }, rate("Good choice", true), rate("Not that", false)),
+      noted,
+      turn.withheld.slice(0, 1).map((one) => warning(`I left out ${one.option}, as ${one.reason}. You told me: `, quoted(one.limit))),
+      element("p", {}, headline(turn), turn.choice && element("span", { className: "tag" }, `${percent(turn.confidence)} sure`)),
+      turn.details.length > 0 && element("p", { className: "details" }, turn.details.join(" · ")),
+      turn.unmet.length > 0 && warning(`Not met: ${turn.unmet.join("; ")}`),
+      turn.because
+        .filter((quote) => quote !== turn.withheld[0]?.limit)
+        .slice(0, 2)
+        .map((quote) => element("p", { className: "note" }, "Because: ", quoted(quote))),
+      turn.unchecked.map((quote) => warning("Not checked against: ", quoted(quote))),
+      (turn.choice || turn.text) && element("div", { className: "choices" }, buttons, turn.choice && button("Show another", () => say("Show another"))),
     );
   }
 
-  function ask({ id, question }) {
+  function ask({ id, question }, noted) {
     const choices = question.choices.length === 1 ? ["Yes", "No"] : [...question.choices, "I don't mind"];
     const answer = (choice) => {
       const text = typeof choice === "boolean" ? (choice ? "Yes" : "No") : String(choice);
       const body = { turn_id: id, question_id: question.id, text };
       return button(text, async () => showTurn(await exchange(text, "answer", body)));
     };
-    add("agent", element("p", {}, question.text), element("div", { className: "choices" }, choices.map(answer)));
-  }
-
-  function showLesson(learned) {
-    const lines = [["Noted", learned.new], ["Confirmed", learned.confirmed], ["No longer", learned.replaced]]
-      .filter(([, group]) => group.length)
-      .map(([name, group]) => `${name}: ${group.map((one) => one.text).join("; ")}.`);
-    const nothing = learned.source === "statement" ? learned.reason : "Noted.";
-    add("agent", (lines.length ? lines : [nothing]).map((line) => element("p", {}, sentence(line))));
+    add("agent", noted, element("p", {}, question.text), element("div", { className: "choices" }, choices.map(answer)));
   }
 
   add("agent", element("p", {}, `Hello, ${user}. ${offer}`));
-  return async (text) => {
-    const { intent, turn, learned } = await exchange(text, "say", { text, conversation });
-    if (turn) showTurn(turn);
-    else if (intent === "request" && learned.effect === "nothing") add("agent", `I can't help with that one. ${offer}`);
-    else showLesson(learned);
-  };
+  return say;
+}
+
+const quoted = (text) => element("q", {}, text);
+
+const warning = (...parts) => element("p", { className: "note warning" }, ...parts);
+
+function headline({ status, text, choice, unmet }) {
+  if (status === "blocked") return "Nothing here passes your hard limits.";
+  if (text) return text;
+  if (!choice) return unmet.length ? "I have nothing that fits." : "I'd go with none of these.";
+  return [unmet.length ? "The nearest I have is " : "I'd go with ", element("strong", {}, choice.label), "."];
+}
+
+function lesson(learned) {
+  return [["Noted", learned.new], ["Confirmed", learned.confirmed], ["No longer", learned.replaced]]
+    .filter(([, group]) => group.length)
+    .map(([name, group]) => element("p", {}, `${name}: ${group.map((one) => one.text).join("; ")}.`));
 }
