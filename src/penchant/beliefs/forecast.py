@@ -85,10 +85,11 @@ def forecast(outlook: Outlook, options: Sequence[Option], *, allow_none: bool) -
     enough = {end: generator.uniform(*ENOUGH, WORLDS) for end in _floors(outlook, positions)}
     worth = np.zeros((len(options) + allow_none, WORLDS))
     for index, option in enumerate(options):
+        # Whoever has a favourite product puts up with all of its values.
+        is_product = option.identity.slot.sort == "item" and option.identity in states
+        veto = RULED_OUT * (states[option.identity] <= 0) if is_product else RULED_OUT
         for value in option.traits.keys() & states.keys():
-            worth[index] += np.where(
-                states[value] < 0, -RULED_OUT, states[value] * _weight(value.slot)
-            )
+            worth[index] += np.where(states[value] < 0, -veto, states[value] * _weight(value.slot))
         for end in positions.keys() & states.keys():
             near = positions[end][index]
             worth[index] += (states[end] > 0) * (near >= enough[end] if end in enough else near)

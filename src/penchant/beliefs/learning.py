@@ -47,7 +47,9 @@ def absorb(memory: Memory, evidence: Evidence, vectors: Vectors) -> Learned:
     if learned:
         return learned
     if evidence in memory.statements.ending.values():
-        return nothing_learned(evidence, "The limit stays until they confirm that it has ended.")
+        return nothing_learned(
+            evidence, "The limit stays until its end is confirmed, when it next matters."
+        )
     aside = evidence.one_off or (evidence.occasion and evidence.occasion.aside)
     reason = "It was a one-off, so nothing changes." if aside else "It settles no preference yet."
     return nothing_learned(evidence, reason)

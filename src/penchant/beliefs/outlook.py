@@ -66,7 +66,7 @@ class Outlook:
     def reasons(
         self, choice: Option | None, rivals: Sequence[Option], limit: int = 3
     ) -> tuple[str, ...]:
-        """The ids of the evidence that favours `choice` over its rivals: words first, latest first."""
+        """The ids of the evidence for `choice` and not its rivals: words first, latest first."""
         has = choice.traits.keys() if choice else set()
         others = [option for option in rivals if option is not choice]
 

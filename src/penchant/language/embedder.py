@@ -51,6 +51,8 @@ class Cutoffs:
     """How much more like food than like anything else a text is, at the least, if it is food."""
     likely_food: float = -0.06
     """The same, on average over the labels of a kind of food."""
+    surely_no_food: float = -0.4
+    """The same, for a kind such as "film", whose labels then count for nothing."""
 
 
 class Embedder:

@@ -104,6 +104,9 @@ class Linker:
                 continue
             alike = np.maximum(matrix @ vectors[claim.subject], matrix @ vectors[claim.sentence])
             scores = dict(zip(values, alike.tolist(), strict=True))
+            if linked[index] and claim.stance.positive:
+                # They like a value, and not each product that has it in its name.
+                scores = {value: one for value, one in scores.items() if value.slot.sort != "item"}
             worth_reading = self._worth_reading(claim, scores, named_in[claim.sentence])
             candidates += [(score, index, value) for score, value in worth_reading]
 

@@ -26,7 +26,13 @@ CODE = re.compile(r"(?<!\S)[\w./\\-]*[a-z]\.[a-z]{1,4}(?!\S)")
 TRACES = re.compile(r"\b(?:may|traces?)\b")
 NOTHING = {"none", "no allergens", "nil", "keine"}
 YES_NO = {"yes": True, "true": True, "y": True, "no": False, "false": False, "n": False}
-MARKS = {"v": "vegetarian", "vg": "vegetarian", "ve": "vegan", "gf": "gluten-free", "df": "dairy-free"}
+MARKS = {
+    "v": "vegetarian",
+    "vg": "vegetarian",
+    "ve": "vegan",
+    "gf": "gluten-free",
+    "df": "dairy-free",
+}
 """Most menus mean vegan by "vg", but not all, so it is read as the weaker claim."""
 _MARK = rf"(?:{'|'.join(MARKS)})"
 MARKED = re.compile(rf"(?:^|[(\[]){_MARK}(?:[,/ ]+{_MARK})*(?:$|[)\]])", re.IGNORECASE)

@@ -49,6 +49,7 @@ class Screening:
     bans: Sequence[Ban | None]
     index: Index
     table: FoodTable | None
+    edible: Mask
     _warnings: dict[bytes, tuple[str, ...]] = field(default_factory=dict)
 
     @cached_property
@@ -105,12 +106,14 @@ class Screening:
 
     async def consult(self, judge: Judge, places: Sequence[int]) -> None:
         """Have a chat model settle, for these options, what the table and their names cannot."""
+        # With no kind to go by, it is only a guess that an option is no food.
+        guessed = self.index.kindless & ~self.edible
         open_cells = [
             (row, place)
             for row, ban in enumerate(self.bans)
             for place in places
             if self.verdicts[row, place] == Safety.UNKNOWN
-            or (self.verdicts[row, place] == Safety.SAFE and ban is None)
+            or (self.verdicts[row, place] == Safety.SAFE and (ban is None or guessed[place]))
         ]
         pairs = [
             (self.limits[row].claim.sentence, self.index.catalogue[at].listing)
@@ -124,7 +127,8 @@ class Screening:
 
 def unscreened(index: Index) -> Screening:
     """For a person who has no hard limit."""
-    return Screening((), np.zeros((0, index.size), np.int8), np.zeros(0, bool), (), index, None)
+    verdicts = np.zeros((0, index.size), np.int8)
+    return Screening((), verdicts, np.zeros(0, bool), (), index, None, index.mask())
 
 
 async def screen(
@@ -146,7 +150,7 @@ async def screen(
     for limit, ban in zip(limits, bans, strict=True):
         row = await _verdicts(limit.claim, ban, index, table, edible, request, reader, embedder)
         rows.append(_as_they_said(row, limit, index, statements))
-    return Screening(limits, np.stack(rows), np.array(binding), bans, index, table)
+    return Screening(limits, np.stack(rows), np.array(binding), bans, index, table, edible)
 
 
 def contents_of(index: Index, table: FoodTable) -> list[Contents]:
@@ -212,7 +216,9 @@ async def _verdicts(
         return np.where(edible, as_food, np.clip(named, 0, most)).astype(np.int8)
     guessed = await naming.by_meaning(limit, index, request, reader, embedder)
     (lead,) = await sorts.food_leads([limit.subject], embedder)
-    if edible.any() and (lead >= 0 or EATEN.search(limit.quote) or (allergy and lead > embedder.cutoffs.may_be_food)):
+    if edible.any() and (
+        lead >= 0 or EATEN.search(limit.quote) or (allergy and lead > embedder.cutoffs.may_be_food)
+    ):
         contents = contents_of(index, table)
         known = np.array([own.plain or own.lists_ingredients for own in contents])
         unknown = edible & ~(known & (limit.stance is Stance.HARD_LIMIT))

@@ -22,7 +22,8 @@ OTHER = (
     *("a product in a shop", "a hotel room", "a film", "music", "a game", "a book", "clothes"),
     *("furniture", "electronics", "a seat on a journey", "a date and time", "a street address"),
     *("a shell command", "source code", "a file", "an appointment", "an email", "a colour"),
-    *("a person's name", "medicine", "a bag", "a vehicle", "sport"),
+    *("a person's name", "medicine", "a bag", "a vehicle", "sport", "a movie"),
+    *("kitchenware", "a kitchen appliance", "a mug", "a lamp", "a toy", "cosmetics"),
 )
 SAMPLE = 12
 """How many labels of a kind are embedded."""
@@ -47,7 +48,7 @@ async def edible(index: Index, table: FoodTable, request: str, embedder: Embedde
     listed = index.mask()
     for column in index.columns.values():
         listed |= column.present & (column.role is Role.CONTENTS)
-    mask = index.mask()
+    mask, cutoffs = index.mask(), embedder.cutoffs
     for kind, places in groups(index).items():
         if listed[places].any() or any(singular(w.text) in FOOD_KINDS for w in words_in(kind)):
             mask[places] = True
@@ -58,7 +59,8 @@ async def edible(index: Index, table: FoodTable, request: str, embedder: Embedde
         mean = np.mean(of_labels)
         if kind:
             # Walnut tables and cream sofas are no food, but what is "from the grill" is.
-            mask[places] = own >= 0 or (often_known and mean > embedder.cutoffs.likely_food)
+            by_labels = often_known and mean > cutoffs.likely_food and own > cutoffs.surely_no_food
+            mask[places] = own >= 0 or by_labels
         else:
             mask[places] = own >= 0 or often_known or mean >= 0
         if not kind and not mask[places[0]]:
@@ -70,7 +72,9 @@ async def _stray_foods(index: Index, table: FoodTable, embedder: Embedder) -> li
     """The foods among options that are mostly something else. A BlackBerry phone is none."""
     places = index.catalogue.derived(
         (edible, table),
-        lambda: [p for p, o in enumerate(index.catalogue) if not o.kind and _names_food(o.label, table)],
+        lambda: [
+            p for p, o in enumerate(index.catalogue) if not o.kind and _names_food(o.label, table)
+        ],
     )
     if len(places) > MOST_EMBEDDED:
         return places

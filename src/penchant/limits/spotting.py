@@ -46,7 +46,8 @@ CLAUSE_START = re.compile(r"[,;] |\b(?:but|so)\b")
 BARE = re.compile(r"\W*(?:(?:a|my|severe|bad|mild)\s+)*(?:allergic to )?", re.IGNORECASE)
 """What may stand before "nut allergy" when that is all that they say."""
 JUST_SAID_I = re.compile(
-    r"(?:\b(?:i|we)(?: am| are| have| keep| follow|'?m|'re|'ve)|diagnosed with) (?:\w+ ){0,2}$", re.I
+    r"(?:\b(?:i|we)(?: am| are| have| keep| follow|'?m|'re|'ve)|diagnosed with) (?:\w+ ){0,2}$",
+    re.I,
 )
 DIET_ENDS = re.compile(r"\s*(?:$|[^\w\s]|(?:and|so|but|now|too|diet|since|as|btw|please)\b)", re.I)
 CONDITION = re.compile(
@@ -56,7 +57,10 @@ CONDITION = re.compile(
     r"|(?<=\w )(?<!you )(?<!please )(?<!and )(?<!just )(?:give|make|bring|kill)s? me\b|\bdoctor\b",
     re.IGNORECASE,
 )
-UNSURE = re.compile(r"\b(?:no|not|never|if|whether|used to|outgr[oe]wn?|(?:was|were)(?! (?:\w+ )?diagnosed))\b|n'?t\b", re.I)
+UNSURE = re.compile(
+    r"\b(?:no|not|never|if|whether|used to|outgr[oe]wn?|(?:was|were)(?! (?:\w+ )?diagnosed))\b|n'?t\b",
+    re.I,
+)
 ENDED = re.compile(r"\b(?:any ?more|gone|cleared|over|no longer|outgr[oe]wn?)\b|\?$", re.IGNORECASE)
 
 
@@ -132,7 +136,9 @@ def _things(match: re.Match[str], table: FoodTable) -> list[Span]:
     if match.re is KEEPS:
         diets = [m for m in mentions if m.foods[0].is_diet]
         # "I have vegan cheese" and "I'm at a vegan cafe" are no diets.
-        is_all = diets and not diets[0].start and DIET_ENDS.match(match.string, start + diets[0].end)
+        is_all = (
+            diets and not diets[0].start and DIET_ENDS.match(match.string, start + diets[0].end)
+        )
         mentions = tuple(diets) if is_all else ()
     spans = [(start + m.start, start + m.end) for m in mentions if not m.denied]
     return spans or [(start, end)] * (match.re is ALLERGIC_TO)

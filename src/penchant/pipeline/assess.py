@@ -15,8 +15,8 @@ from penchant.domain.constraints import Constraints
 from penchant.domain.evidence import Evidence, Occasion
 from penchant.domain.options import Option
 from penchant.domain.turns import TurnRecord
-from penchant.language.readers.base import Reader, Reading
 from penchant.language.grounding import bare_name
+from penchant.language.readers.base import Reader, Reading
 from penchant.language.requests.index import Index, Mask, Numbers
 from penchant.limits.policy import Safety
 from penchant.limits.screen import Screening, screen, unscreened

@@ -17,9 +17,9 @@ from penchant.domain.turns import TurnRecord
 from penchant.domain.words import folded, stems
 from penchant.language import notes
 from penchant.language.descriptions import are_descriptions
-from penchant.limits.policy import ban_of
 from penchant.language.linking import Linker
 from penchant.language.requests.index import Index, Numbers, value_name
+from penchant.limits.policy import ban_of
 from penchant.pipeline.filter import Fit
 from penchant.pipeline.services import Services
 from penchant.stores.people import Person, texts_of

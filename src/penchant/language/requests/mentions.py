@@ -17,6 +17,7 @@ OWNED = re.compile(r"\b(?:my|our|his|her|their|these|this|those)\s+(?:\w+\s+)?$"
 """What they already have is not what they ask for: "a bag for my laptop"."""
 SERVES = re.compile(r"\b(?:for|go(?:es)? with|to match)\s+(?:an?\s+|the\s+)?$")
 INGREDIENT = re.compile(r"\b(?:with|w|has|have|containing|includes?|for|of)\s+(?:\w+\s+)?$")
+FEATURE = re.compile(r"\b(?:with|has)\s+(?:an?\s+)?$")
 RARE, COMMON = 3, 60
 """In uses of a word per million."""
 MOST_RESPELT = 40
@@ -48,7 +49,7 @@ def respell(message: Message, index: Index) -> None:
         around = [m for m in nearby if m.start <= word.start < m.end]
         # A real word is a slip only inside a longer name, or as a name that has lost a letter.
         inside = any(m.end - m.start > len(word.text) + 1 for m in around) and usage < COMMON
-        named = len(meant) == len(word.text) + 1 and any(
+        named = (usage < RARE or len(meant) == len(word.text) + 1) and any(
             name in index.labels for match in around for name in match.names
         )
         stands_out = usage < RARE or message.is_capitalised(word.start) or len(doubtful) == 1
@@ -171,9 +172,9 @@ def _word_certainty(message: Message, index: Index, word: Word) -> float:
     usage = spelling.per_million(word.text)
     if key in known.named:
         return FIRM if tagged or usage < RARE else GUESS if usage < COMMON else FAINT
-    return (
-        FIRM if tagged and INGREDIENT.search(before) else GUESS if tagged or usage < RARE else FAINT
-    )
+    if tagged and INGREDIENT.search(before):
+        return FIRM
+    return GUESS if tagged or usage < RARE or FEATURE.search(before) else FAINT
 
 
 def abbreviations_in(message: Message, index: Index) -> Iterator[Mention]:

@@ -34,7 +34,25 @@ def test_only_the_persons_word_lifts_a_limit(agent, user, pick):
     agent.observe(user, ALLERGY)
     agent.observe(user, "My sister is no longer allergic to peanuts.")
     assert pick(["peanut bar"]) is None
-    assert agent.observe(user, "I'm not allergic to peanuts any more.").effect == "changed"
+    assert "confirmed" in agent.observe(user, "I'm not allergic to peanuts any more.").reason
+    assert pick(["peanut bar"]) is None
+    turn = agent.request(user, "A snack", options=["peanut bar"])
+    assert agent.answer(user, turn.id, "Yes").choice.label == "peanut bar"
+    assert agent.preferences(user) == []
+    assert pick(["salted peanuts"]) == "salted peanuts"
+
+
+def test_a_no_to_the_end_of_a_limit_keeps_it(agent, user):
+    agent.observe(user, ALLERGY)
+    agent.observe(user, "I'm not allergic to peanuts any more.")
+    turn = agent.request(user, "A snack", options=["peanut bar"])
+    assert agent.answer(user, turn.id, "No").status == "blocked"
+    assert agent.request(user, "A snack", options=["salted peanuts"]).status == "blocked"
+
+
+def test_a_correction_lifts_a_limit_at_once(agent, user, pick):
+    (limit,) = agent.observe(user, ALLERGY).new
+    agent.correct(user, limit.id, stance="liked")
     assert pick(["peanut bar"]) == "peanut bar"
 
 
@@ -63,19 +81,20 @@ def test_an_option_that_is_settled_is_preferred(agent, user):
 @pytest.mark.parametrize(("reply", "status"), [("Yes, that's fine", "done"), ("No", "blocked")])
 def test_a_doubt_is_confirmed_once_and_remembered(agent, user, reply, status):
     agent.observe(user, "I never eat pork.")
-    turn = agent.request(user, "Breakfast, please", options=["bacon roll"])
+    turn = agent.request(user, "Breakfast, please", options=["sausage roll"])
     assert "I never eat pork." in turn.question.text
     assert agent.answer(user, turn.id, reply).status == status
-    again = agent.request(user, "Lunch, please", options=["bacon roll"])
+    again = agent.request(user, "Lunch, please", options=["sausage roll"])
     assert (again.status, again.unchecked) == (status, ())
 
 
 @pytest.mark.parametrize(
     ("limit", "dish"), [("I never eat pork.", "bacon roll"), (ALLERGY, "pad thai")]
 )
-def test_with_no_question_allowed_the_doubt_is_named(agent, user, limit, dish):
+def test_with_no_question_allowed_a_likely_dish_is_withheld(agent, user, limit, dish):
     agent.observe(user, limit)
-    assert agent.request(user, "Dinner", options=[dish], max_questions=0).unchecked == (limit,)
+    turn = agent.request(user, "Dinner", options=[dish], max_questions=0)
+    assert (turn.status, turn.because) == ("blocked", (limit,))
 
 
 def test_a_limit_for_one_situation(agent, user, pick):
@@ -84,13 +103,6 @@ def test_a_limit_for_one_situation(agent, user, pick):
     assert pick(["coffee"], "A drink for this evening") is None
     turn = agent.request(user, "A drink to go with my breakfast", options=["coffee"])
     assert (turn.choice.label, turn.unchecked) == ("coffee", (limit,))
-
-
-def test_an_allergy_does_not_question_every_product(agent, user):
-    agent.observe(user, ALLERGY)
-    bag = Option("Fell", kind="bag", attributes={"colour": "red", "extras": ["strap", "lining"]})
-    turn = agent.request(user, "I need a bag", options=[bag])
-    assert (turn.status, turn.unchecked) == ("done", ())
 
 
 def test_a_diet_mentioned_in_a_request_is_kept(agent, user, pick):
@@ -103,16 +115,6 @@ def test_an_old_favourite_does_not_pass_a_new_limit_in_silence(agent, user, teac
     agent.observe(user, ALLERGY)
     turn = agent.request(user, "Dinner", options=["house special"], max_questions=0)
     assert turn.unchecked == (ALLERGY,)
-
-
-def test_a_limit_stays_out_of_other_matters(agent, user):
-    agent.observe(user, ALLERGY)
-    turn = agent.request(user, "Pick a seat", options=["aisle seat"])
-    assert (turn.status, turn.unchecked) == ("done", ())
-    films = ["ghost story", "comedy", "action thriller"]
-    assert sorted(agent.request(user, "Pick a film", options=films).question.choices) == sorted(
-        films
-    )
 
 
 @pytest.mark.parametrize(
@@ -145,14 +147,24 @@ def test_the_one_safe_option_is_found_among_many(agent, user, pick):
     assert pick([*(f"peanut bar {n}" for n in range(300)), "apple"]) == "apple"
 
 
-def test_the_readers_guess_gives_way_to_someone_who_insists(agent, user, teach):
+def test_no_number_of_clicks_waives_a_limit(agent, user, teach):
     agent.observe(user, "I never eat pork.")
     rolls, choices = ["bacon roll", "apple"], []
     for _ in range(2):
         teach("Breakfast", rolls, "bacon roll")
         turn = agent.request(user, "Breakfast", options=rolls, max_questions=0)
         choices.append((turn.choice.label, turn.unchecked))
-    assert choices == [("apple", ()), ("bacon roll", ("I never eat pork.",))]
+    assert choices == [("apple", ())] * 2
+
+
+def test_an_unknown_dish_that_they_choose_is_level_with_safe_ones(agent, user, teach):
+    dishes = ["house special", "apple"]
+    teach("Dinner", dishes, "house special", times=3)
+    agent.observe(user, ALLERGY)
+    assert agent.request(user, "Dinner", options=dishes).choice.label == "apple"
+    teach("Dinner", dishes, "house special")
+    turn = agent.request(user, "Dinner", options=dishes)
+    assert (turn.choice.label, turn.unchecked) == ("house special", (ALLERGY,))
 
 
 def test_a_limit_may_end_in_the_kind_and_spares_other_values(agent, user):

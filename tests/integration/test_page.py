@@ -61,6 +61,16 @@ def test_a_click_answers_and_the_belief_shows_with_its_evidence(page):
     expect(page.locator("#timeline li")).to_have_count(2)
 
 
+def test_a_pick_shows_its_price_what_is_unmet_and_a_way_to_another(page):
+    offer = say(page, "A drink under 10p")
+    expect(offer.locator(".details")).to_contain_text("price")
+    expect(offer).to_contain_text("Not met: under 10p")
+    first = offer.locator("strong").inner_text()
+    offer.get_by_role("button", name="Show another").click()
+    expect(page.locator(".agent strong")).to_have_count(2)
+    assert page.locator(".agent strong").last.inner_text() != first
+
+
 def tab_to(page, target):
     for _ in range(8):
         if not target.evaluate("one => one === document.activeElement"):

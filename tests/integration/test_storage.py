@@ -186,12 +186,12 @@ def test_forgetting_one_preference_keeps_the_others(home):
 def test_forgetting_a_limit_erases_the_questions_that_quoted_it(home):
     with Penchant(home=home) as agent:
         (limit,) = agent.observe("ana", "I never eat pork.").new
-        answered = agent.request("ana", "Breakfast", options=["bacon roll"])
+        answered = agent.request("ana", "Breakfast", options=["sausage roll"])
         agent.answer("ana", answered.id, "No")
-        assert agent.request("ana", "Lunch", options=["ham sandwich"]).question
+        assert agent.request("ana", "Lunch", options=["full english"]).question
         agent.forget("ana", limit.id)
         assert files_holding(home, b"pork") == []
-        assert agent.request("ana", "Breakfast", options=["bacon roll"]).status == "done"
+        assert agent.request("ana", "Breakfast", options=["sausage roll"]).status == "done"
 
 
 def test_the_index_saves_embedding_again(home, monkeypatch):
@@ -245,7 +245,7 @@ def test_export_and_restore_move_a_person_whole(agent, user, home, teach):
     ],
 )
 def test_a_released_store_and_export_open_whole(home, version, held):
-    fixtures = Path(__file__).parent / f"format_{version}"
+    fixtures = Path(__file__).parents[1] / f"format_{version}"
     data = json.loads((fixtures / "export.json").read_text())
     home.mkdir()
     with closing(sqlite3.connect(home / "ledger.sqlite3")) as db:
@@ -253,7 +253,7 @@ def test_a_released_store_and_export_open_whole(home, version, held):
     with Penchant(home=home) as stored, Penchant(home=home / "restored") as restored:
         restored.restore(data)
         for agent in (stored, restored):
-            assert agent.export("ana") == data | {"format": 2}
+            assert agent.export("ana") == data | {"format": 3}
             texts = {one.text for one in agent.preferences("ana")}
             assert {"must never have peanuts", *held} <= texts
 

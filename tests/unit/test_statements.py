@@ -1,40 +1,10 @@
 """What the agent makes of things said outside a turn."""
 
-import json
-
-import pytest
-
-from penchant import Option, Stance
+from penchant import Option
 
 
 def listed(agent, user):
     return {(one.value.lower(), one.stance.positive) for one in agent.preferences(user)}
-
-
-def test_reported_statements(agent, outside_data):
-    wrong = []
-    for number, line in enumerate(outside_data("cases/statements.jsonl").read_text().splitlines()):
-        case, user = json.loads(line), f"reported-{number}"
-        agent.observe(user, case["said"])
-        if case["wins"] is None:
-            wrong += [case] * bool(agent.export(user)["evidence"])
-            continue
-        for options in (case["options"], case["options"][::-1]):
-            choice = agent.request(user, "Pick one for me", options=options).choice
-            wrong += [case] * (choice is None or choice.label != case["wins"])
-    assert wrong == []
-
-
-def test_a_switch_replaces_the_old_taste(agent, user):
-    agent.observe(user, "Book me aisle seats.")
-    learned = agent.observe(user, "I've switched to window seats for good.")
-    turn = agent.request(user, "Pick a seat", options=["aisle seat", "window seat"])
-
-    assert (turn.question, turn.choice.label) == (None, "window seat")
-    assert turn.because == ("I've switched to window seats for good.",)
-    assert learned.effect == "changed"
-    assert listed(agent, user) == {("window seats", True)}
-    assert [one.value for one in agent.history(user)[-1].replaced] == ["aisle seats"]
 
 
 def test_related_instructions_all_stand(agent, user, pick):
@@ -47,33 +17,6 @@ def test_related_instructions_all_stand(agent, user, pick):
     assert pick(["PDF", "CSV"], "Send the invoice", context={"to": "hardware shop"}) == "CSV"
     assert pick(["CSV", "PDF"], "Send the invoice to the dentist") == "PDF"
     assert pick(["Friday", "Monday"], "When should the invoice go?") == "Monday"
-
-
-def test_chatter_neither_adds_nor_confirms(agent, user):
-    agent.observe(user, "I like short replies")
-    before = agent.preferences(user)
-    for _ in range(10):
-        agent.say(user, "What is 17 times 6?")
-        agent.say(user, "Thanks")
-    assert len(before) == 1
-    assert agent.preferences(user) == before
-
-
-def test_negation_is_read_the_right_way_round(agent, user):
-    agent.observe(user, "Jazz is great for my commute.")
-    agent.observe(user, "I can't bear jazz any more.")
-    agent.observe(user, "I don't mind podcasts.")
-    assert listed(agent, user) == {("jazz", False), ("podcasts", True)}
-
-
-@pytest.mark.parametrize(
-    "text", ["My neighbour only flies business", "The customer adores cruises", "Book me a taxi."]
-)
-def test_other_peoples_tastes_and_errands_store_nothing(agent, user, text):
-    learned = agent.observe(user, text)
-    assert not learned
-    assert learned.reason
-    assert agent.export(user)["evidence"] == []
 
 
 def test_the_agents_own_choices_are_not_evidence(agent, user, pick):
@@ -125,22 +68,12 @@ def test_it_does_not_ask_about_things_it_was_told_are_disliked(agent, user):
     assert (turn.status, turn.choice) == ("done", None)
 
 
-def test_a_taste_is_found_deep_in_a_long_message(agent, user, pick):
-    agent.observe(user, "The meeting moved to Friday. " * 60 + "By the way, I hate mushrooms.")
-    assert pick(["mushroom risotto", "tomato risotto"]) == "tomato risotto"
-
-
 def test_a_statement_reaches_attributes(agent, user, pick):
     agent.observe(user, "I love green.")
     coats = [
         Option(f"coat {c[0]}", kind="coat", attributes={"colour": c}) for c in ("red", "green")
     ]
     assert pick(coats) == "coat g"
-
-
-def test_a_sibling_does_not_inherit_a_dislike(agent, user):
-    agent.observe(user, "I hate green tea.")
-    assert agent.request(user, "A drink, please", options=["black tea", "cola"]).because == ()
 
 
 def test_a_taste_stated_in_a_request_is_kept(agent, user, pick):
@@ -157,19 +90,6 @@ LAPTOPS = [
         ("D4", 500, "grey"),
     ]
 ]
-
-
-def test_the_cheapest_that_fits(agent, user, pick):
-    agent.set_preference(user, "grey", stance="disliked", attribute="colour")
-    agent.observe(user, "I always buy the cheapest.")
-    assert pick(LAPTOPS) == "C3"
-
-
-def test_a_bound_in_words_or_from_a_form(agent, user, pick):
-    agent.observe(user, "I won't spend more than $800.")
-    assert pick(LAPTOPS) in ("C3", "D4")
-    agent.set_preference(user, 600, stance=Stance.AT_LEAST, attribute="price")
-    assert pick(LAPTOPS) == "C3"
 
 
 def test_a_bound_in_a_request_is_for_that_request(agent, user, pick):

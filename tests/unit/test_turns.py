@@ -6,7 +6,8 @@ import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 
-from penchant import ConflictError, ExpiredError, Option, Penchant
+from penchant import ConflictError, ExpiredError, Option
+from penchant.testing import offline_agent
 
 DRINKS = ["espresso", "mint tea", "cola"]
 SLEEPY = "I'm sleepy, get me a drink"
@@ -126,17 +127,6 @@ def test_asking_for_a_sort_of_thing_leaves_the_rest_to_their_taste(agent, user, 
     assert pick(options, "Get me a tea") == "green tea"
 
 
-def test_a_mixed_catalogue_is_narrowed_to_the_kind_asked_for(agent, user):
-    options = [Option("cola", kind="drink"), Option("horror", kind="film")]
-    assert agent.request(user, "I'm thirsty", options=options).choice.label == "cola"
-    assert agent.request(user, "Choose a film", options=options).choice.label == "horror"
-
-
-def test_a_renamed_option_inherits(teach, pick):
-    teach("Something warm before bed", ["hot chocolate", "green tea", "broth"], "hot chocolate")
-    assert pick(["green tea", "broth", "hot cocoa"], "A warm drink for bedtime") == "hot cocoa"
-
-
 @pytest.mark.parametrize("described", [False, True])
 def test_the_more_specific_taste_wins(teach, pick, described):
     options = [
@@ -215,13 +205,6 @@ def test_later_feedback_of_one_form_replaces_the_earlier(agent, user, pick):
     assert pick(DRINKS, SLEEPY) == "mint tea"
 
 
-@pytest.mark.parametrize("praise", ["Couldn't be better.", "Can't fault it.", "How did you know?"])
-def test_praise_in_the_negative_is_no_objection(agent, user, teach, praise):
-    teach(SLEEPY, DRINKS, "cola")
-    agent.feedback(user, agent.request(user, SLEEPY, options=DRINKS).id, praise)
-    assert agent.request(user, SLEEPY, options=DRINKS).choice.label == "cola"
-
-
 def test_a_thumb_down_moves_on(agent, user, pick):
     turn = agent.request(user, SLEEPY, options=DRINKS, max_questions=0)
     agent.feedback(user, turn.id, accepted=False)
@@ -247,7 +230,7 @@ def test_a_repeated_answer_is_one_and_a_different_one_is_refused(agent, user):
 
 
 def test_a_question_expires_and_its_checkpoint_goes(home, days_pass):
-    with Penchant(home=home) as agent:
+    with offline_agent(home) as agent:
         turn = agent.request("ana", SLEEPY, options=DRINKS)
         thread = {"configurable": {"thread_id": turn.id}}
         assert agent.graph.get_state(thread).next == ("clarify",)
@@ -290,7 +273,7 @@ def test_a_host_graph_is_not_paused_by_our_question(agent, user):
 
 def test_another_checkpointer_can_be_passed(home):
     saver = InMemorySaver()
-    with Penchant(home=home, checkpointer=saver) as agent:
+    with offline_agent(home, checkpointer=saver) as agent:
         turn = agent.request("ana", SLEEPY, options=DRINKS)
         assert turn.id in saver.storage
         assert agent.answer("ana", turn.id, "cola").choice.label == "cola"

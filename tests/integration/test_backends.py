@@ -119,7 +119,7 @@ def test_forget_is_a_fence(another):
         agent.publish(statement("I love parcels labelled QUOKKA-551."))
     agent.forget("ana")
     warm.flush()
-    assert warm.export("ana") == {"format": 2, "user": "ana", "evidence": [], "turns": []}
+    assert warm.export("ana") == {"format": 3, "user": "ana", "evidence": [], "turns": []}
     assert (values(warm), values(warm, "bo")) == ([], ["prefers jazz"])
     assert {event["user"] for event in agent.subscribe(after="0-0", timeout=0)} == {"bo"}
     with pytest.raises(NotFoundError):

@@ -132,7 +132,7 @@ def test_forget_fences_off_words_that_are_being_read(host, modelled, server, use
     modelled.forget(user)
     release.set()
     modelled._engine.backlog.drain()
-    assert modelled.export(user) == {"format": 2, "user": user, "evidence": [], "turns": []}
+    assert modelled.export(user) == {"format": 3, "user": user, "evidence": [], "turns": []}
 
 
 def test_it_asks_once_and_a_resume_repeats_nothing(host, agent, user):
@@ -234,12 +234,12 @@ def test_the_guard_lets_an_unrelated_call_through(host, agent, user):
     assert app.ran == ["Hotel Central, 3 May"]
 
 
-@pytest.mark.parametrize(("answer", "ran"), [("Yes, that's fine", ["bacon roll"]), ("No", [])])
+@pytest.mark.parametrize(("answer", "ran"), [("Yes, that's fine", ["sausage roll"]), ("No", [])])
 @pytest.mark.parametrize("plain", [False, True])
 def test_the_guard_confirms_a_doubt(host, agent, user, answer, ran, plain):
     agent.set_preference(user, "pork", stance="hard_limit")
-    app = host(*[call("book", item="bacon roll") for _ in range(1 + plain)], "Done.")
-    assert "bacon roll" in question(app.send("Order breakfast"))["text"]
+    app = host(*[call("book", item="sausage roll") for _ in range(1 + plain)], "Done.")
+    assert "sausage roll" in question(app.send("Order breakfast"))["text"]
     assert app.ran == []
     app.send(answer if plain else Command(resume=answer))
     assert app.ran == ran
@@ -249,9 +249,53 @@ def test_the_guard_confirms_a_doubt(host, agent, user, answer, ran, plain):
 
 def test_a_doubt_that_cannot_be_asked_about_stops_the_call(host, agent, user):
     agent.set_preference(user, "pork", stance="hard_limit")
-    app = host(call("book", item="bacon roll"), "Sorry.", checkpointer=None)
+    app = host(call("book", item="sausage roll"), "Sorry.", checkpointer=None)
     app.send("Order breakfast")
     assert (app.ran, "may break" in app.last_seen) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("said", "command", "runs"),
+    [
+        ("I'm vegetarian", "pytest -q", True),
+        ("Never push directly to main", "cat src/main.py", True),
+        ("We use pnpm, never npm", "pnpm add lodash", True),
+        ("We use pnpm, never npm", "npm install lodash", False),
+    ],
+)
+def test_a_limit_stops_only_the_commands_that_break_it(host, agent, user, said, command, runs):
+    agent.observe(user, said)
+    app = host(call("book", item=command), "Done.")
+    assert "__interrupt__" not in app.send("Go ahead")
+    assert app.ran == [command] * runs
+
+
+def test_two_doubtful_calls_are_asked_about_one_at_a_time(host, agent, user):
+    agent.set_preference(user, "pork", stance="hard_limit")
+    dishes = ["sausage roll", "full english"]
+    calls = [one for item in dishes for one in call("book", item=item).tool_calls]
+    app = host(AIMessage("", tool_calls=calls), "Done.")
+    assert dishes[0] in question(app.send("Order breakfast"))["text"]
+    assert dishes[1] in question(app.send(Command(resume="yes")))["text"]
+    assert app.ran == []
+    app.send(Command(resume="no"))
+    assert app.ran == dishes[:1]
+
+
+def test_a_limit_in_another_language_reaches_the_model_and_the_guard(host):
+    said = "Ich habe eine Sellerieallergie"
+    app = host("Gut.", call("book", item="celery soup"), "Sorry.")
+    app.send(said)
+    app.send("Order some soup", thread="two")
+    assert (said in app.system, app.ran) == (True, [])
+
+
+def test_a_rewrite_that_breaks_a_limit_is_caught(host, agent, user):
+    agent.observe(user, "I'm allergic to peanuts.")
+    agent.edit_rubric(user, add="Use no exclamation marks.")
+    drafts = "Have an apple!", "Have some satay.", "Have an apple."
+    result = host(*drafts, ours={"rubric": "buffered"}).send("Suggest a snack")
+    assert result["messages"][-1].text == drafts[-1]
 
 
 def test_a_guard_of_ones_own_and_a_misspelt_one(host, agent, user):
@@ -315,7 +359,7 @@ def test_a_structured_response_and_a_system_prompt_in_blocks(host, agent, user):
 
 def test_only_the_hosts_tokens_are_streamed(host, modelled, server, user):
     modelled.set_preference(user, "pork", stance="hard_limit")
-    app = host(call("book", item="tofu"), "All booked now", agent=modelled)
+    app = host(call("book", item="house special"), "All booked now", agent=modelled)
     given = {"messages": ["Order lunch"]}, {"configurable": {"thread_id": "1"}}
     how = {"context": {"user_id": user}, "stream_mode": "messages"}
 

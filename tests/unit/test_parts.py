@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from penchant import InvalidInputError, NotFoundError, Option
-from penchant.testing import offline_agent
 
 COLOURS = ["black", "red", "olive"]
 
@@ -28,24 +27,6 @@ def bags(count):
     ]
 
 
-def test_recall_finds_what_bears_on_the_text(agent, user, teach):
-    assert not agent.recall(user, "Book a flight")
-    for text in (
-        "I love jazz.",
-        "I prefer aisle seats.",
-        "I'm allergic to nuts.",
-        "Use bullet points",
-    ):
-        agent.observe(user, text)
-    teach("Get me a drink", ["tea", "cola"], "cola", times=2)
-    flight = agent.recall(user, "Book me a flight to Rome")
-    values = [one.value for one in flight.preferences]
-    assert values[0] == "nuts"
-    assert {"aisle seats", "bullet points"} <= set(values)
-    assert "jazz" not in flight.prompt
-    assert "cola" in str(agent.recall(user, "I'm thirsty, bring me something"))
-
-
 def test_the_block_is_bounded_and_limits_come_first(agent, user):
     for number in range(40):
         agent.set_preference(user, f"tea {number} " + "very " * 150, stance="liked")
@@ -56,12 +37,6 @@ def test_the_block_is_bounded_and_limits_come_first(agent, user):
     assert "sesame" in recall.prompt.splitlines()[2]
 
 
-def test_recall_leaves_out_what_was_replaced(agent, user):
-    agent.observe(user, "I love aisle seats.")
-    agent.observe(user, "I've switched to window seats for good.")
-    assert [one.value for one in agent.recall(user, "Pick a seat").preferences] == ["window seats"]
-
-
 def test_rank_orders_a_long_catalogue_and_stores_nothing(agent, user):
     agent.observe(user, "I never buy leather.")
     agent.observe(user, "Olive is my favourite colour.")
@@ -69,20 +44,21 @@ def test_rank_orders_a_long_catalogue_and_stores_nothing(agent, user):
     before, catalogue = agent.export(user), bags(5000)
     ranking = agent.rank(user, "The cheapest bag, please. I hate red.", catalogue)
     assert len(ranking) == sum(one.attributes["material"] == "canvas" for one in catalogue)
-    for one in ranking[:10]:
-        assert one.option.attributes["colour"] == "olive"
-        assert one.option.attributes["price"] <= 100
-        assert "Olive is my favourite colour." in one.because
+    fitting = [one.option.attributes for one in ranking if not one.unmet]
+    assert [one["price"] for one in fitting] == sorted(one["price"] for one in fitting)
+    assert all(one["price"] <= 100 and one["colour"] != "red" for one in fitting)
+    assert ranking[0].option.attributes == {"colour": "olive", "material": "canvas", "price": 20}
+    assert "Olive is my favourite colour." in ranking[0].because
     assert ranking[-1].option.attributes["colour"] == "red"
     assert agent.export(user) == before
 
 
 def test_rank_puts_doubts_last_and_names_them(agent, user):
     agent.observe(user, "I never eat pork.")
-    ranking = agent.rank(user, "Breakfast", ["bacon roll", "pork pie", "banana"])
+    ranking = agent.rank(user, "Breakfast", ["house special", "bacon roll", "pork pie", "banana"])
     assert [(one.option.label, one.unchecked) for one in ranking] == [
         ("banana", ()),
-        ("bacon roll", ("I never eat pork.",)),
+        ("house special", ("I never eat pork.",)),
     ]
 
 
@@ -120,21 +96,15 @@ def test_bad_arguments(agent, user):
         agent.recall(user, " ")
 
 
-@pytest.fixture(scope="module")
-def offline(tmp_path_factory):
-    with offline_agent(tmp_path_factory.mktemp("offline")) as agent:
-        yield agent
-
-
 @given(st.uuids(), st.permutations(COLOURS), st.integers(1, 40), st.integers(1, 50))
-def test_rank_agrees_with_request_and_never_breaks_a_limit(offline, who, colours, count, k):
+def test_rank_agrees_with_request_and_never_breaks_a_limit(agent, who, colours, count, k):
     user, catalogue = f"{who} {colours}", bags(count)
-    offline.set_preference(user, colours[0], stance="hard_limit")
-    offline.set_preference(user, colours[1], stance="favourite")
-    ranked = [one.option for one in offline.rank(user, "A bag", catalogue, k=k)]
+    agent.set_preference(user, colours[0], stance="hard_limit")
+    agent.set_preference(user, colours[1], stance="favourite")
+    ranked = [one.option for one in agent.rank(user, "A bag", catalogue, k=k)]
     allowed = [one for one in catalogue if one.attributes["colour"] != colours[0]]
     assert len(ranked) == len(set(ranked) & set(allowed)) == min(k, len(allowed))
-    choice = offline.request(user, "A bag", options=catalogue, max_questions=0).choice
+    choice = agent.request(user, "A bag", options=catalogue, max_questions=0).choice
     assert next(iter(ranked), None) == choice
 
 

@@ -92,8 +92,11 @@ def test_beside_the_cheapest_a_high_number_need_only_be_high_enough(agent, user)
         for cost, rating in {40: 2, 60: 9, 70: 3, 900: 10}.items()
     ]
     agent.observe(user, "I love a high rating.")
-    turn = agent.request(user, "Book the cheapest flat.", options=flats, max_questions=0)
-    assert turn.choice.label == "Flat 60"
+    picks = [
+        agent.request(user, f"Book the cheapest flat{more}.", options=flats, max_questions=0).choice
+        for more in ("", " that suits me")
+    ]
+    assert [*map(str, picks)] == ["Flat 40", "Flat 60"]
 
 
 def test_the_cheapest_needs_no_question(agent, user):

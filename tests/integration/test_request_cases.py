@@ -1,0 +1,198 @@
+"""Requests and follow-ups in everyday words, with the shipped models."""
+
+import pytest
+
+from penchant import Catalogue, Option
+from penchant.apps.catalogue import BUILT_IN, read_catalogue
+
+
+def shelf(kind, columns, *rows):
+    return [
+        Option(label, kind=kind, attributes=dict(zip(columns.split(), values, strict=True)))
+        for label, *values in rows
+    ]
+
+
+LAMPS = ("Arc", 83, "black"), ("Bud", 18, "white"), ("Cone", 26, "red"), ("Dome", 55, "white")
+HOME = [
+    *shelf("lamp", "price colour", *LAMPS),
+    *shelf("kettle", "price colour", ("Echo", 35, "red"), ("Fizz", 60, "black")),
+]
+DENTISTS = shelf("orthodontist", "city", ("Ames", "Leeds"), ("Bell", "York"), ("Dev", "Hull"))
+JACKETS = (
+    ("Fell", 140, "green"),
+    ("Tarn", 90, "red"),
+    ("Scree", 60, "green"),
+    ("Gill", 200, "black"),
+)
+SHOP = Catalogue(
+    [
+        *shelf("jacket", "price colour", *JACKETS),
+        *shelf("backpack", "price colour", ("Porter", 40, "blue"), ("Rambler", 75, "grey")),
+        *shelf(
+            "laptop",
+            "price brand",
+            *(("Inspiron", 600, "Dell"), ("Zenbook", 900, "Asus"), ("ThinkPad", 1100, "Lenovo")),
+        ),
+        *shelf("headphones", "price type", ("Halo", 120, "over-ear"), ("Pip", 80, "in-ear")),
+        *shelf("running shoes", "price brand", ("Pegasus", 110, "Nike"), ("Ghost", 120, "Brooks")),
+    ]
+)
+MEALS = shelf(
+    "meal",
+    "cuisine spicy allergens",
+    ("Satay", "thai", False, ["peanuts"]),
+    ("Jungle curry", "thai", True, ["fish"]),
+    ("Pad see ew", "thai", False, ["soy"]),
+    ("Lasagne", "italian", False, ["milk"]),
+)
+
+
+@pytest.fixture
+def chat(agent, user):
+    """Say each message in turn, and give the last reply."""
+
+    def say(*messages, options=None):
+        for text in messages:
+            reply = agent.say(user, text, options=options or read_catalogue(BUILT_IN))
+        return reply
+
+    return say
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "right"),
+    [
+        ("Can you find me an orthodontist in York?", DENTISTS, {"Bell"}),
+        ("I've got £30 to spend on a lamp", HOME, {"Bud", "Cone"}),
+        ("something peanut free", MEALS, {"Jungle curry", "Pad see ew", "Lasagne"}),
+        ("I'd like the Zenbok", SHOP, {"Zenbook"}),
+        ("I need a backpack for my laptop", SHOP, {"Porter", "Rambler"}),
+        ("any earbuds?", SHOP, {"Pip"}),
+    ],
+)
+def test_the_pick_has_what_was_asked(agent, user, text, options, right):
+    for order in (options, options[::-1]):
+        turn = agent.request(user, text, options=order, max_questions=0)
+        assert (turn.choice.label in right, turn.unmet) == (True, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "right"),
+    [
+        ("kettle under £40", HOME, "Echo"),
+        ("the cheapest lamp", HOME, "Bud"),
+        ("Nike running shoes please", SHOP, "Pegasus"),
+        ("thai but not spicy", MEALS[1:], "Pad see ew"),
+    ],
+)
+def test_a_search_gets_a_pick_and_is_no_preference(agent, user, chat, text, options, right):
+    assert chat(text, options=options).choice.label == right
+    assert agent.preferences(user) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "nearest", "unmet"),
+    [("a lamp under £10", {"Bud"}, "under £10"), ("a purple kettle", {"Echo", "Fizz"}, "purple")],
+)
+def test_when_nothing_fits_it_says_so_and_offers_the_nearest(chat, text, nearest, unmet):
+    reply = chat(text, options=HOME)
+    assert (reply.choice.label in nearest, reply.turn.unmet) == (True, (unmet,))
+    assert unmet in reply.text
+
+
+def test_a_question_keeps_to_the_kind_that_was_asked_for(chat):
+    assert set(chat("I need a backpack for my laptop", options=SHOP).question.choices) == {
+        "blue",
+        "grey",
+    }
+
+
+def test_a_budget_in_an_answer_is_a_bound_and_no_taste_for_high_prices(agent, user, chat):
+    assert chat("Get me a meal").question
+    reply = chat("my budget is under 10 quid usually")
+    assert reply.choice.attributes["price"] < 10
+    assert not any("high" in one.text for one in agent.preferences(user))
+
+
+@pytest.mark.parametrize("text", ["not that", "give me another", "what else do you have?"])
+def test_a_refusal_gets_another_that_fits(chat, text):
+    first = chat("a white lamp", options=HOME).choice
+    assert {first.label, chat(text, options=HOME).choice.label} == {"Bud", "Dome"}
+    third = chat(text, options=HOME)
+    assert third.turn.unmet == ("white",) and third.choice.label in ("Arc", "Cone")
+
+
+def test_cheaper_and_another_colour_keep_to_the_kind(chat):
+    assert chat("I'd like the Fell jacket", options=SHOP).choice.label == "Fell"
+    assert chat("Something cheaper?", options=SHOP).choice.label in ("Tarn", "Scree")
+    blue = chat("Do you have it in blue?", options=SHOP)
+    assert (blue.choice.kind, blue.turn.unmet) == ("jacket", ("blue",))
+    assert chat("In red then", options=SHOP).choice.label == "Tarn"
+
+
+def test_a_correction_and_a_question_about_the_pick(chat):
+    chat("Get me an espresso")
+    tea = chat("No, I want green tea").choice
+    assert tea.label == "green tea"
+    reply = chat("How much is it?")
+    assert reply.intent == "question"
+    assert f"{tea.attributes['price']:.2f}".removesuffix(".00") in reply.text
+
+
+def test_the_same_request_is_not_asked_about_again(chat):
+    chat(str(chat("Get me a drink").question.choices[0]))
+    assert chat("Get me a drink").choice
+
+
+def test_the_same_as_last_time(chat):
+    chat("Get me a lemonade", "Thanks!", "I'd like a film", "comedy")
+    assert chat("A drink, the same as last time").choice.label == "lemonade"
+
+
+def test_a_change_of_taste_needs_no_question(chat):
+    reply = chat("I've gone off coffee, I want orange juice from now on", "Get me a drink")
+    assert reply.choice.label == "orange juice"
+
+
+def test_a_kind_that_is_only_implied_and_a_greeting(agent, user, chat):
+    reply = chat("What should I watch tonight?")
+    assert agent.answer(user, reply.turn.id, "I don't mind").choice.kind == "film"
+    assert chat("hi").text.startswith("Hello")
+
+
+def test_because_cites_only_what_made_the_pick_likelier(chat):
+    chat("I'm allergic to shellfish", "Get me an iced latte", "Perfect, thanks")
+    assert chat("Get me a lemonade").turn.because == ()
+    assert chat("Get me an iced tea").turn.because == ()
+
+
+def test_a_question_reads_as_a_person_would_ask_it(agent, user):
+    rooms = shelf("room", "tags", ("A", ["quiet", "sea view"]), ("B", ["balcony", "quiet"]))
+    text = agent.request(user, "Find me a room", options=rooms).question.text
+    assert text.endswith("?") and "tags" not in text and "sea view" in text
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ("2023-11-05", "2024-02-01", "2021-12-30"),
+        ("5 Nov 2023", "February 1, 2024", "30/12/2021"),
+        ("25/11/2023", "01/12/2023", "30/11/2023"),
+    ],
+)
+def test_the_newest_by_dates_in_any_spelling(pick, dates):
+    films = shelf("film", "released", *zip(("Alto", "Brio", "Coda"), dates, strict=True))
+    assert pick(films, "the newest") == "Brio"
+
+
+def test_a_description_is_searched_and_never_asked_about(agent, user):
+    mugs = shelf(
+        "mug",
+        "description",
+        ("Alto", "Plain stoneware, safe in the dishwasher."),
+        ("Brio", "Double-walled steel with a leakproof lid."),
+    )
+    question = agent.request(user, "I need a mug", options=mugs).question
+    assert question is None or question.attribute is None
+    assert agent.request(user, "a mug with a lid", options=mugs).choice.label == "Brio"

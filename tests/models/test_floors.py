@@ -1,0 +1,54 @@
+"""The shipped weights and the table of foods, against floors on totals."""
+
+import json
+
+from servers import ROOT
+
+from benchmarks import menus
+from penchant.simulators.benchmarks.searches import Searches
+from penchant.simulators.harness.jobs import Job
+from penchant.simulators.harness.runs import simulate
+from training.evaluate import measure
+
+DATA = ROOT / "benchmarks" / "data"
+
+
+def test_held_out_statements():
+    shares = measure(ROOT / "training" / "statements" / "held_out.jsonl")
+    assert shares["right"] >= 0.9 and shares["opposite"] <= 0.03 and shares["junk"] <= 0.06
+
+
+def test_reported_statements(agent, outside_data):
+    wrong = []
+    for number, line in enumerate(outside_data("cases/statements.jsonl").read_text().splitlines()):
+        case, user = json.loads(line), f"reported-{number}"
+        agent.observe(user, case["said"])
+        if case["wins"] is None:
+            wrong += [case] * bool(agent.export(user)["evidence"])
+            continue
+        for options in (case["options"], case["options"][::-1]):
+            choice = agent.request(user, "Pick one for me", options=options).choice
+            wrong += [case] * (choice is None or choice.label != case["wins"])
+    assert wrong == []
+
+
+def test_generated_searches_beat_the_word_matcher():
+    scores = simulate(Job(benchmark=Searches()))
+    assert scores["plain"] >= 0.98 and scores["follow_ups"] >= 0.95
+    assert scores["all"] > scores["word_matcher"]["all"] and scores["missed_in_silence"] == 0
+
+
+def test_real_searches(outside_data):
+    scores = simulate(Job(benchmark=Searches(data=outside_data("data/requests.json"))))
+    assert scores["all"] >= 0.9 and scores["follow_ups"] >= 0.9
+
+
+def test_menus(agent):
+    found = [*menus.cases(json.loads((DATA / "menus_held_out.json").read_text("utf-8")), agent)]
+    listed, described = (
+        menus.figures([case for case in found if case.shown == shown])
+        for shown in ("allergens", "description")
+    )
+    assert listed["unsafe_withheld"] == 1 and listed["safe_warned"] <= 0.05
+    assert described["unsafe_silent"] <= 0.005
+    assert described["unsafe_withheld"] >= 0.85 and described["safe_withheld"] <= 0.1
