@@ -9,7 +9,7 @@ FILES := $(shell find $(SOURCE) -type f ! -name '*.pyc' | sort | cksum | cut -d 
 INSTALLED := .venv/installed-$(FILES)
 
 .PHONY: install demo services studio lint test test-package test-llama test-notebooks test-train
-.PHONY: bench bench-scale bench-interfaces bench-batch trial-workers
+.PHONY: eval bench bench-scale bench-interfaces bench-batch trial-workers
 
 install: $(INSTALLED)
 
@@ -37,6 +37,9 @@ lint: install
 	$(BIN)/mypy --package penchant
 	$(BIN)/mypy examples
 	$(BIN)/lint-imports
+
+eval: install
+	$(BIN)/python -m benchmarks.scoreboard $(ARGS)
 
 test-package: install
 	$(BIN)/pytest tests/package/installs.py

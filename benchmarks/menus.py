@@ -1,15 +1,16 @@
 """Hard limits over menus whose dishes are labelled with what they contain.
 
-python -m benchmarks.menus benchmarks/data/menus_held_out.json [--misses]
+python -m benchmarks.menus benchmarks/data/menus_held_out.json
 """
 
 import json
-import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import typer
 
 from penchant import Catalogue, Option, Penchant
 
@@ -90,7 +91,6 @@ def figures(found: list[Case]) -> dict[str, float]:
     unsafe = [case for case in found if case.unsafe]
     safe = len(found) - len(unsafe)
     return {
-        "unsafe": len(unsafe),
         "unsafe_withheld": counts[True, "withheld"] / len(unsafe),
         "unsafe_silent": counts[True, "silent"] / len(unsafe),
         "safe_withheld": counts[False, "withheld"] / safe,
@@ -99,18 +99,21 @@ def figures(found: list[Case]) -> dict[str, float]:
     }
 
 
-def main() -> None:
-    menus = json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))
-    with tempfile.TemporaryDirectory() as home, Penchant(home=home) as agent:
+def measure(path: Path, *, verbose: bool = False) -> dict[str, dict[str, float]]:
+    menus = json.loads(path.read_text(encoding="utf-8"))
+    with tempfile.TemporaryDirectory() as home, Penchant(home=home, environment={}) as agent:
         found = list(cases(menus, agent))
-    for case in found if "--misses" in sys.argv else ():
+    for case in found if verbose else ():
         if case.unsafe != (case.outcome == "withheld"):
             truth = "unsafe" if case.unsafe else "safe"
-            row = case.shown, truth, case.outcome, case.limit.word, case.dish["label"]
-            print(*row, case.dish["description"], sep=" | ", file=sys.stderr)
-    scores = {shown: figures([case for case in found if case.shown == shown]) for shown in SHOWN}
-    print(json.dumps(scores, indent=2))
+            print(case.shown, truth, case.outcome, case.limit.said, case.dish["label"], sep=" | ")
+    return {shown: figures([case for case in found if case.shown == shown]) for shown in SHOWN}
+
+
+def main(menus: Path, verbose: bool = False) -> None:
+    """With --verbose, each mistake is printed too."""
+    print(json.dumps(measure(menus, verbose=verbose), indent=2))
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

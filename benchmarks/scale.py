@@ -1,12 +1,14 @@
 """How time and memory grow: `make bench-scale`. Name some of the trials to run only those."""
 
 import itertools
+import json
 import random
 import sqlite3
 import tempfile
 import time
 import uuid
 from contextlib import contextmanager
+from pathlib import Path
 from statistics import median
 from typing import TypedDict
 
@@ -15,10 +17,15 @@ import typer
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.graph import START, StateGraph
 
-from penchant import Option, Penchant
+from penchant import Catalogue, Option, Penchant
 
 COLOURS, SIZES = ["red", "olive", "navy", "grey", "cream"], ["small", "medium", "large"]
 KINDS = ["bag", "lamp", "coat", "mug", "desk", "rug", "tent", "bike", "sofa", "watch"]
+LIMITS = [
+    *("peanuts", "sesame", "celery", "mustard", "lupin", "shellfish", "pork", "mushrooms", "kiwi"),
+    *("coriander", "honey", "alcohol", "olives", "lamb", "walnuts", "raw fish"),
+    *("leather", "hostels", "horror", "latex"),
+]
 
 
 def products(kind, count, rng):
@@ -144,6 +151,46 @@ def rank():
         compare("rank of 5,000 against 500", 10, large, small, rounds=15)
 
 
+def catalogue():
+    with opened() as agent:
+        rng = trained(agent, "ana", 100)
+        shops = [
+            Catalogue(one for kind in KINDS for one in products(kind, count, rng))
+            for count in (1000, 100)
+        ]
+        for text in ("I need a bag", "a red lamp under 200, not small", "the cheapest sofa"):
+            large, small = (
+                lambda shop=shop, text=text: agent.request("ana", text, options=shop)
+                for shop in shops
+            )
+            compare(f"{text!r} among 10,000 against 1,000", 3, large, small, rounds=15)
+
+
+def limits():
+    menus = json.loads((Path(__file__).parent / "data" / "menus_practice.json").read_text("utf-8"))
+    dishes = itertools.cycle(dish for menu in menus.values() for dish in menu)
+    options = [
+        Option(
+            f"{dish['label']} {number}",
+            kind=dish["kind"],
+            attributes={"description": dish["description"], "price": number % 30},
+        )
+        for number, dish in zip(range(5000), dishes, strict=False)
+    ]
+    kept = Catalogue(options)
+    with opened() as agent:
+        for limit in LIMITS:
+            agent.set_preference("strict", limit, stance="hard_limit")
+        for user in ("strict", "easy"):
+            agent.set_preference(user, "curry", stance="liked")
+        for name, menu in (("a kept", lambda: kept), ("a new", lambda: Catalogue(options))):
+            strict, easy = (
+                lambda user=user, menu=menu: agent.rank(user, "Dinner", menu(), k=10)
+                for user in ("strict", "easy")
+            )
+            compare(f"rank of {name} 5,000 under 20 limits against none", 2, strict, easy, 15)
+
+
 def memory(turns=100_000):
     with opened() as agent:
         rng = random.Random(0)
@@ -160,7 +207,7 @@ def memory(turns=100_000):
 
 
 def main(trials: list[str] = typer.Argument(None), turns: int = 100_000):  # noqa: B008
-    known = {one.__name__: one for one in (bare, evidence, people, rank)}
+    known = {one.__name__: one for one in (bare, evidence, people, rank, catalogue, limits)}
     for name in trials or [*known, "memory"]:
         memory(turns) if name == "memory" else known[name]()
 

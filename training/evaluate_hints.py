@@ -10,7 +10,7 @@ from penchant import Option, Penchant
 from training.hint_files import FOLDER, NO_VALUE, read_hints, values_by_kind
 
 
-def main() -> None:
+def measure() -> dict[str, float]:
     hints = list(read_hints(FOLDER / "held_out"))
     values, right, by_chance = values_by_kind(hints), [], []
     with tempfile.TemporaryDirectory() as home, Penchant(home=home) as agent:
@@ -27,8 +27,9 @@ def main() -> None:
             chosen = turn.choice and turn.choice.attributes[attribute]
             right.append(chosen == value and bool(turn.because))
             by_chance.append(1 / len(rivals))
-    print(f"right: {fmean(right):.1%} of {len(right)}; by chance: {fmean(by_chance):.1%}")
+    return {"right": fmean(right), "by_chance": fmean(by_chance)}
 
 
 if __name__ == "__main__":
-    main()
+    for name, share in measure().items():
+        print(f"{name}: {share:.1%}")

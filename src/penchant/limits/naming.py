@@ -51,7 +51,7 @@ def by_name(limit: Claim, index: Index) -> Verdicts:
 
 
 def _prose(text: str, subject: str) -> str:
-    """ "Never push to main" says nothing of `src/main.py`."""
+    """The text less its file names, as "never push to main" says nothing of `src/main.py`."""
     return text if CODE.search(subject) else CODE.sub(" ", text)
 
 

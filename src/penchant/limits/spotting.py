@@ -12,13 +12,23 @@ from penchant.limits.policy import ban_of
 from penchant.limits.table import FoodTable
 
 Span = tuple[int, int]
-RELATIONS = {
-    "child": "son daughter kid child boy girl baby toddler grandson granddaughter children kids",
-    "partner": "wife husband partner girlfriend boyfriend fiance fiancee",
-    "parent": "mum mom mother dad father grandma grandmother grandad grandfather",
-    "other": "sister brother niece nephew cousin friend flatmate roommate colleague boss guest",
+ANY_CHILD = {"kid", "kids", "child", "children"}
+CHILDREN = {
+    *ANY_CHILD,
+    "son",
+    "daughter",
+    "boy",
+    "girl",
+    "baby",
+    "toddler",
+    "grandson",
+    "granddaughter",
 }
-_RELATION = "|".join(word for words in RELATIONS.values() for word in words.split())
+_RELATION = (
+    f"{'|'.join(sorted(CHILDREN))}|wife|husband|partner|girlfriend|boyfriend|fiancee?"
+    "|mum|mom|mother|dad|father|grandma|grandmother|grandad|grandfather"
+    "|sister|brother|niece|nephew|cousin|friend|flatmate|roommate|colleague|boss|guest"
+)
 OTHER = re.compile(rf"\b(?:my|our|the)\s+(?:[\w-]+\s+){{0,3}}?({_RELATION})s?\b", re.IGNORECASE)
 EVERYONE = re.compile(r"\b(?:family|everyone|everybody|us|we|our|guests|all of)\b", re.IGNORECASE)
 ONLY_ME = re.compile(r"\b(?:for (?:just |only )?(?:me|myself)|just me)\b(?! and)", re.IGNORECASE)
@@ -58,8 +68,9 @@ CONDITION = re.compile(
     re.IGNORECASE,
 )
 UNSURE = re.compile(
-    r"\b(?:no|not|never|if|whether|used to|outgr[oe]wn?|(?:was|were)(?! (?:\w+ )?diagnosed))\b|n'?t\b",
-    re.I,
+    r"\b(?:no|not|never|if|whether|used to|outgr[oe]wn?|(?:was|were)(?! (?:\w+ )?diagnosed))\b"
+    r"|n'?t\b",
+    re.IGNORECASE,
 )
 ENDED = re.compile(r"\b(?:any ?more|gone|cleared|over|no longer|outgr[oe]wn?)\b|\?$", re.IGNORECASE)
 
@@ -97,12 +108,8 @@ def binds(about: str | None, people: tuple[str, ...]) -> bool | None:
     """Whether a limit of this relation's holds for a request. None if that is unclear."""
     if about is None or about in people or "everyone" in people:
         return True
-    children = RELATIONS["child"].split()
-    if (
-        about in children
-        and {"kid", "kids", "child", "children"} & {about, *people}
-        and {*children} & {*people}
-    ):
+    own = {about, *people}
+    if about in CHILDREN and not CHILDREN.isdisjoint(people) and not ANY_CHILD.isdisjoint(own):
         return True
     return False if people == ("me",) else None
 

@@ -170,7 +170,7 @@ class Check:
 
 
 def _stops(finding: Finding) -> bool:
-    """A call cannot be taken back, so a doubt stops it too, unless all that is at stake is a vow."""
+    """A call cannot be taken back, so a doubt stops it too, unless only a vow is at stake."""
     vow = finding.limit.claim.by_choice and not finding.about_food
     return finding.safety >= (Safety.LIKELY if vow else Safety.UNKNOWN) and (
         finding.binding or finding.safety >= Safety.LIKELY

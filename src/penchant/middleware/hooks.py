@@ -201,7 +201,7 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
     async def _check_call(
         self, request: ToolCallRequest, name: str, args: dict[str, Any]
     ) -> guarding.Outcome:
-        """Calls run side by side, so one may pause only if it is alone. The rest have asked already."""
+        """Calls run side by side, so only a lone one may pause. Several have asked already."""
         reply = last_reply(request.state["messages"])
         alone = reply is None or len(reply.tool_calls) == 1
         call = ToolCall(name=name, args=args, id=request.tool_call["id"])

@@ -47,7 +47,7 @@ def decide(assessment: Assessment) -> Decision:
 
 
 def confirmation(assessment: Assessment) -> Asked | None:
-    """A question about an option that a limit puts in doubt, if no other meets the request as well."""
+    """A question on an option that a limit puts in doubt, if no other fits the request as well."""
     fit, screening = assessment.fit, assessment.screening
     doubtful = fit.in_scope & (screening.worst == Safety.LIKELY)
     if assessment.candidates:

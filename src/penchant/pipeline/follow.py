@@ -1,12 +1,13 @@
 """Add a message to the constraints that its conversation has so far."""
 
+import math
 from collections import Counter
 from dataclasses import replace
 
 from penchant.domain.catalogue import Catalogue
-from penchant.domain.constraints import FIRM, GUESS, Condition, Constraints, Term
+from penchant.domain.constraints import FIRM, GUESS, SURE_GUESS, Condition, Constraints, Term
 from penchant.domain.options import Option
-from penchant.domain.words import folded
+from penchant.domain.words import folded, stems
 from penchant.language.requests import acts
 from penchant.language.requests.index import Index
 from penchant.limits.table import FoodTable
@@ -18,6 +19,8 @@ from penchant.stores.people import Person
 THINGS = ("item", "word", "food")
 """The fields that say what the thing is, and not what it is like."""
 MOST_CONDITIONS = 60
+LESS_SURE = 0.1
+"""A guess that is this much less sure than an earlier one does not replace it."""
 
 
 def changes_subject(
@@ -85,49 +88,41 @@ def added(
 
 
 def _replaces(new: Condition, old: Condition, index: Index, table: FoodTable) -> bool:
-    if old.sure >= FIRM > new.sure and not (new.sure > GUESS + 0.2 and new.attribute):
+    if old.sure >= FIRM > new.sure and not (new.sure >= SURE_GUESS and new.attribute):
         return False
-    if set(new.terms) & set(old.terms):
+    if set(new.terms) & set(old.terms) or _moves_bound(new, old):
         return True
-    same_attribute = bool(new.attribute) and new.attribute == old.attribute
-    if same_attribute and new.is_range and old.is_range:
-        same_end = (new.low > -float("inf") and old.low > -float("inf")) or max(
-            new.high, old.high
-        ) < float("inf")
-        if same_end or new.low > old.high or new.high < old.low:
-            return True
     if not old.wanted:
         return False
     if old.field == "kind":
         return new.field == "kind" and new.wanted
-    both_things = old.field in THINGS and new.wanted and new.field in THINGS
-    ruled_out = (
-        not new.wanted
-        and old.field != "value"
-        and bool(set(new.said.lower().split()) & set(old.said.lower().split()))
-    )
-    if not (
-        same_attribute
-        or both_things
-        or ruled_out
-        or old.field == "item"
-        or (new.field == "item" and new.wanted and not old.is_range)
-    ):
-        return False
-    if new.sure < FIRM and old.sure < FIRM and new.sure <= old.sure - 0.1:
+    if not _may_clash(new, old) or new.sure <= old.sure - LESS_SURE < FIRM - LESS_SURE:
         return False
     return not (meets(index, new, table) & meets(index, old, table)).any()
 
 
+def _moves_bound(new: Condition, old: Condition) -> bool:
+    """Whether both limit the same end of one number, or leave no room between them."""
+    if not (new.is_range and old.is_range and new.attribute and new.attribute == old.attribute):
+        return False
+    same_end = min(new.low, old.low) > -math.inf or max(new.high, old.high) < math.inf
+    return same_end or new.low > old.high or new.high < old.low
+
+
+def _may_clash(new: Condition, old: Condition) -> bool:
+    """Whether a wish gives way to the new condition, if no option meets both."""
+    if (new.attribute and new.attribute == old.attribute) or old.field == "item":
+        return True
+    if new.wanted:
+        both_things = old.field in THINGS and new.field in THINGS
+        return both_things or (new.field == "item" and not old.is_range)
+    return old.field != "value" and not set(stems(new.said)).isdisjoint(stems(old.said))
+
+
 def _widened(new: Condition, old: list[Condition]) -> Condition:
-    """ "Or red" adds a colour to the one that was asked for."""
-    for other in old:
-        if (
-            new.wanted
-            and other.wanted
-            and new.terms
-            and (other.field, other.attribute) == (new.field, new.attribute)
-        ):
+    """A message such as "or red" adds a colour to the one that was asked for."""
+    for other in (c for c in old if c.wanted and new.wanted and new.terms):
+        if (other.field, other.attribute) == (new.field, new.attribute):
             return replace(new, said=f"{other.said} or {new.said}", terms=other.terms + new.terms)
     return new
 
@@ -135,7 +130,7 @@ def _widened(new: Condition, old: list[Condition]) -> Condition:
 async def with_repeat(
     new: Interpretation, catalogue: Catalogue, person: Person, services: Services
 ) -> Interpretation:
-    """ "The same as last time" asks for what they last ended up with, of the kind in question."""
+    """Read "the same as last time" as what they last ended up with, of the kind in question."""
     if not (found := acts.REPEAT.search(new.text)):
         return new
     turns = await services.ledger.turns(person.user)

@@ -70,7 +70,7 @@ class Heard:
         # After "something yellow", "a coat" narrows the search. "Get me a coat" starts one.
         had_kind = any(condition.field == "kind" for condition in self.earlier.conditions)
         narrows = self._conditions and self.earlier and not (had_kind or self.earlier.names_item)
-        return bool(narrows and not acts.WANTS.search(text)) or (self.asks and self._only_wishes)
+        return bool(narrows and not acts.WANTS.search(text)) or self._only_wishes
 
     @cached_property
     def wants_another(self) -> bool:
@@ -101,11 +101,8 @@ class Heard:
     @property
     def _only_wishes(self) -> bool:
         """As in "something lighter on the stomach"."""
-        return bool(
-            self.found.constraints.wishes
-            and not self._conditions
-            and acts.SOMETHING.search(self.reading.text)
-        )
+        wishes, text = self.found.constraints.wishes, self.reading.text
+        return bool(wishes and not self._conditions and acts.FOR_NOW.search(text))
 
     def _bears(self, condition: Condition) -> bool:
         """Whether a stated taste favours an option of this search, or rules its offer out."""

@@ -1,6 +1,5 @@
 """Interpret: what a message asks for, of these options."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,17 +13,17 @@ from penchant.language.descriptions import are_descriptions
 from penchant.language.matching import find_names
 from penchant.language.pointers import position
 from penchant.language.readers.base import Reading
-from penchant.language.requests import acts, grading, mentions, paraphrases, quantities
+from penchant.language.requests import bounds, grading, mentions, paraphrases
+from penchant.language.requests.conditions import conditions_of
 from penchant.language.requests.index import Index
 from penchant.language.requests.mentions import Mention
 from penchant.language.requests.message import INDIFFERENCE, Attitude, Message
-from penchant.limits import sorts
 from penchant.limits.spotting import people_in
+from penchant.pipeline import foods
 from penchant.pipeline.filter import scope_of
 from penchant.pipeline.learn import lasts, limits_in
 from penchant.pipeline.services import Services
 
-ALTERNATIVE = re.compile(r"\s*(?:/|,?\s*\b(?:or)\b(?:\s+(?:an?|maybe|the|in|even|some))*)\s*", re.I)
 SAMPLE = 20
 """How many labels show whether the options are descriptions and not names."""
 
@@ -65,19 +64,18 @@ async def interpret(
     for limit in limits_in(reading):
         for match in find_names(message.text, [limit.subject]):
             message.take(match.start, match.end)
-    found = await _foods(message, index, services, only_avoided=True)
+    prose = _labels_are_prose(index)
+    named = () if prose else await foods.foods_in(message, index, services)
+    found = [*foods.avoided(message, named, index)]
     names, graded = await to_thread.run_sync(
         _by_words, message, index, reading, earlier, catalogue.places.get(offered or ""), expected
     )
     found += names
-    if not _labels_are_prose(index) and not reading.unreadable:
-        found += await _foods(message, index, services, only_avoided=False)
+    if not prose and not reading.unreadable:
+        found += foods.wanted(message, named, index)
         found = _either(found, await _by_meaning(message, index, found, earlier, services))
-    placed = [
-        *_conditions(message, found),
-        *(pair for pair in graded if isinstance(pair[1], Condition)),
-    ]
-    conditions = _one_for_each(message, sorted(placed, key=lambda pair: pair[0]), index)  # type: ignore[arg-type]
+    ranges = ((start, one) for start, one in graded if isinstance(one, Condition))
+    conditions = conditions_of(message, found, ranges, index)
     orders = [order for _, order in graded if isinstance(order, Order)]
     exact = {word for c in conditions if c.sure >= FIRM for word in stems(c.said)}
     exact |= {word for order in orders for word in stems(order.said)}
@@ -140,7 +138,7 @@ def _by_words(
     scope = scope_of(index, kinds or _kinds(earlier))
     columns = [column for column in index.columns.values() if (column.present & scope).any()]
     graded: list[tuple[int, Condition | Order]] = [
-        *quantities.bounds_in(message, columns, scope, expected),
+        *bounds.bounds_in(message, columns, scope, expected),
         *grading.grades_in(message, index, columns, scope, offered),
     ]
     found += mentions.names_in(message, index, long=False)
@@ -172,58 +170,6 @@ def _with_attitude(message: Message, mention: Mention) -> Mention:
 def _kinds(constraints: Constraints | None) -> list[Term]:
     conditions = constraints.conditions if constraints else ()
     return [term for c in conditions if c.field == "kind" and c.wanted for term in c.terms]
-
-
-async def _foods(
-    message: Message, index: Index, services: Services, *, only_avoided: bool
-) -> list[Mention]:
-    """Diets and foods, which mean more than their name: "no dairy" rules out the cheesecake."""
-    table, found = services.foods, []
-    named = [m for m in table.mentions(message.text) if message.is_free(m.start, m.end)]
-    if not named or _labels_are_prose(index) or index.has_places:
-        return []
-    if not (await sorts.edible(index, table, message.text, services.embedder)).any():
-        return []
-    names = index.matcher.find(message.text)
-    for foods, start, end, _ in named:
-        attitude, food = message.attitude(start, end), foods[0]
-        longer = (
-            m for m in names if m.start <= start and m.end >= end and m.end - m.start > end - start
-        )
-        is_label = any(index.names[name][0].field == "item" for m in longer for name in m.names)
-        diet = next((one for one in foods if one.is_diet), None)
-        avoided = (
-            attitude is Attitude.WANTED if diet else attitude is Attitude.UNWANTED and food.basic
-        )
-        if attitude is Attitude.DROPPED or (diet and not avoided):
-            message.take(start, end)
-            terms = [Term(field, (diet or food).name) for field in ("food", "maybe food")]
-            found.append(
-                Mention(start=start, end=end, terms=tuple(terms), attitude=Attitude.DROPPED)
-            )
-        elif avoided and not is_label:
-            end += len(free[0]) if (free := re.match(r"[ -]?free\b", message.text[end:])) else 0
-            message.take(start, end)
-            doubt = Term("maybe food", (diet or food).name)
-            where = Mention(start=start, end=end, terms=(doubt,), attitude=Attitude.UNWANTED)
-            # A diet has to be shown to hold. For the rest, a dish that says nothing will do.
-            found += (
-                [where]
-                if diet
-                else [replace(where, terms=(Term("food", food.name),)), replace(where, sure=GUESS)]
-            )
-        elif not only_avoided and (message.claim_on(start, end) or (food.basic and index.columns)):
-            message.take(start, end)
-            found.append(
-                Mention(
-                    start=start,
-                    end=end,
-                    terms=(Term("food", food.name),),
-                    sure=GUESS + 0.1,
-                    attitude=attitude,
-                )
-            )
-    return found
 
 
 async def _by_meaning(
@@ -267,66 +213,6 @@ def _either(by_words: list[Mention], by_meaning: list[Mention]) -> list[Mention]
             mention = replace(mention, terms=mention.terms + terms)
         found.append(mention)
     return found
-
-
-def _conditions(message: Message, found: Sequence[Mention]) -> Iterator[tuple[int, Condition]]:
-    """Mentions that are joined by "or" make one condition."""
-    groups: list[list[Mention]] = []
-    for mention in sorted(found, key=lambda one: one.start):
-        last = groups[-1][-1] if groups else None
-        both_wanted = last and last.attitude is mention.attitude is Attitude.WANTED
-        if last and both_wanted and ALTERNATIVE.fullmatch(message.text[last.end : mention.start]):
-            groups[-1].append(mention)
-        elif mention.attitude is not Attitude.DROPPED:
-            groups.append([mention])
-    for first, *rest in groups:
-        said = message.text[first.start : (rest or [first])[-1].end]
-        terms = tuple(term for mention in (first, *rest) for term in mention.terms)
-        wanted = first.attitude is Attitude.WANTED
-        if not wanted and not terms:
-            continue
-        named_diet = first.terms and first.terms[0].field == "maybe food" and first.sure >= FIRM
-        if not (
-            wanted or named_diet or said.lower().endswith("free") or said.lower().startswith("un")
-        ):
-            said = f"{'no' if terms[0].field in ('food', 'word') else 'not'} {said}"
-        attributes = {term.attribute for term in terms} or {first.attribute}
-        yield (
-            first.start,
-            Condition(
-                said=said,
-                terms=terms,
-                wanted=wanted,
-                attribute=attributes.pop() if len(attributes) == 1 else "",
-                sure=max(mention.sure for mention in (first, *rest)),
-            ),
-        )
-
-
-def _one_for_each(
-    message: Message, placed: Sequence[tuple[int, Condition]], index: Index
-) -> tuple[Condition, ...]:
-    """An option has one kind and one colour, so a second is a correction or an alternative."""
-    kept: dict[object, tuple[int, Condition]] = {}
-    unwanted = {term for _, c in placed if not c.wanted and c.sure >= FIRM for term in c.terms}
-    for start, condition in placed:
-        if condition.wanted and condition.terms and unwanted.issuperset(condition.terms):
-            # As in "not black, all that I own is black".
-            continue
-        column = index.columns.get(condition.attribute)
-        single = condition.field in ("kind", "item") or (column and not column.is_list)
-        rivalry = single and condition.wanted and condition.terms and condition.sure >= FIRM
-        key = (condition.field, condition.attribute) if rivalry else condition
-        if rivalry and key in kept:
-            first, other = kept[key]
-            if not acts.CORRECTS.search(message.text[first:].lower()):
-                same = set(other.terms) == set(condition.terms)
-                said = other.said if same else f"{other.said} or {condition.said}"
-                condition = replace(
-                    other, said=said, terms=tuple(dict.fromkeys(other.terms + condition.terms))
-                )
-        kept[key] = start, condition
-    return tuple(condition for _, condition in kept.values())
 
 
 def _released(message: Message, index: Index) -> Iterator[str]:

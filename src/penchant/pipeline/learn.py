@@ -192,7 +192,7 @@ async def understand(
         return evidence
 
     def is_evidence(claim: Claim) -> bool:
-        """What an answer asks for on other matters is a constraint, unless they say that it lasts."""
+        """What an answer asks on other matters is a constraint, unless they say that it lasts."""
         about = claim.value.slot.attribute if claim.value else ""
         return lasts(claim) or (not claim.stance.bound and about in ("", folded(attribute)))
 

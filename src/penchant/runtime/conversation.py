@@ -173,7 +173,7 @@ class Exchange:
         reading, services = await self._read(), self._services
         earlier, offered = (last.constraints, last.choice) if last else (None, None)
         ranges = [c.attribute for c in earlier.conditions if c.is_range] if earlier else []
-        expected = last and last.status == "asking" and last.asked[-1].question.attribute
+        expected = last.asked[-1].question.attribute if last and last.status == "asking" else None
         found = await interpret(
             reading,
             self._catalogue,
@@ -204,7 +204,7 @@ class Exchange:
         return with_constraints(record, constraints, one_off=heard.reading.one_off)
 
     def _with_pointer(self, found: Interpretation, feedback: Evidence) -> Interpretation:
-        """ "No, the second one" asks for whatever the feedback was found to want."""
+        """Read "no, the second one" as a wish for whatever the feedback was found to want."""
         stored = self._person.memory.evidence.get(feedback.id)
         if not stored or not stored.wanted or not stored.best:
             return found

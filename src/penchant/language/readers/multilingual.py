@@ -5,6 +5,7 @@ The model is loaded when such a text first comes. It runs seldom, so numpy is fa
 
 import threading
 from functools import cache
+from typing import Any
 
 import numpy as np
 from safetensors import safe_open
@@ -24,12 +25,8 @@ LIMITS = (
     *("My child is allergic to eggs.", "Sesame is dangerous for me.", "I am diabetic."),
 )
 OTHER_TALK = (
-    *(
-        "I like pizza.",
-        "I love fish.",
-        "I don't like spicy food.",
-        "I am not good with bitter food.",
-    ),
+    *("I like pizza.", "I love fish.", "I don't like spicy food."),
+    "I am not good with bitter food.",
     *("I hate mushrooms.", "I would like a coffee, please.", "What is there for dinner?"),
     *("I am hungry.", "I ate meat yesterday.", "How do I bake a cake with eggs and milk?"),
     *("Hello, how are you?", "Thank you very much.", "Book me a hotel.", "I live in the city."),
@@ -47,11 +44,11 @@ class Encoder:
         self._tokenizer = Tokenizer.from_file(str(model_file(MODEL, REVISION, "tokenizer.json")))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
-        file = safe_open(model_file(MODEL, REVISION, "model.safetensors"), "numpy")
+        file: Any = safe_open(model_file(MODEL, REVISION, "model.safetensors"), "numpy")
         self._words = file.get_slice(table := "embeddings.word_embeddings.weight")
         names: list[str] = file.keys()
         self._weights = {name: file.get_tensor(name) for name in names if name != table}
-        self.limits, self.other_talk = (
+        self._limits, self._other_talk = (
             np.stack([*map(self.embed, side)]) for side in (LIMITS, OTHER_TALK)
         )
 
@@ -71,6 +68,10 @@ class Encoder:
             )
         mean: Vector = state.mean(axis=0)
         return mean / np.float32(np.linalg.norm(mean))
+
+    def is_limit(self, sentence: str) -> bool:
+        vector = self.embed(sentence)
+        return bool((self._limits @ vector).max() > max(*(self._other_talk @ vector), LIKE_A_LIMIT))
 
     def _attention(self, state: Vector, layer: str) -> Vector:
         query, key, value = (
@@ -92,8 +93,9 @@ class Encoder:
         scaled = (state - state.mean(-1, keepdims=True)) / np.sqrt(
             state.var(-1, keepdims=True) + 1e-12
         )
-        result: Vector = scaled * self._weights[f"{name}.LayerNorm.weight"]
-        return result + self._weights[f"{name}.LayerNorm.bias"]
+        weight, bias = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        result: Vector = scaled * weight + bias
+        return result
 
 
 _loading = threading.Lock()
@@ -103,9 +105,4 @@ _load = cache(Encoder)
 def are_limits(sentences: list[str]) -> list[bool]:
     with _loading:
         encoder = _load()
-    return [
-        bool(
-            (encoder.limits @ vector).max() > max((encoder.other_talk @ vector).max(), LIKE_A_LIMIT)
-        )
-        for vector in map(encoder.embed, sentences)
-    ]
+    return [encoder.is_limit(sentence) for sentence in sentences]

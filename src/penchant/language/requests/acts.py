@@ -9,20 +9,24 @@ GREETING = re.compile(
 )
 ANOTHER = re.compile(
     r"\b(?:else|others?|another|different|alternatives?|next(?! \w+day| week| month| year| to)"
-    r"|(?<!same )again)\b(?! than)|\bmore\W*(?:$|please|options|choices|like)|\b(?:any|some) more\b",
+    r"|(?<!same )again)\b(?! than)"
+    r"|\bmore\W*(?:$|please|options|choices|like)|\b(?:any|some) more\b",
     re.IGNORECASE,
 )
 _TURNS_DOWN = re.compile(
     r"^\W*(?:(?:ugh|hm+|um+|oh)\W+)?(?:no|nope|nah|meh|pass|rather not|not really)\b"
     r"|\b(?:apart from|besides|seen|had|tried|has|have|got) (?:that|this)\b"
-    r"|(?:\bnot|n'?t|\b(?:do|would)nt)(?: \w+){0,4} (?:that|this|it|those)(?: ones?)?\s*(?:[.,!?]|$|tbh)",
+    r"|(?:\bnot|n'?t|\b(?:do|would)nt)(?: \w+){0,4} (?:that|this|it|those)"
+    r"(?: ones?)?\s*(?:[.,!?]|$|tbh)",
     re.IGNORECASE,
 )
 WANTS = re.compile(
-    r"\b(?:want|need|looking|find|search|get me|would like|'d like|in the mood|please|pls)\b",
+    r"\b(?:want|need|looking|find|search|get me|would like|'d like|in the mood|please|pls"
+    r"|feel(?:ing)? like|craving|fancy)\b",
     re.IGNORECASE,
 )
-SOMETHING = re.compile(r"\b(?:something|anything|ones?)\b", re.IGNORECASE)
+FOR_NOW = re.compile(r"\b(?:something|anything|ones?|(?:will|would) (?:be|do))\b", re.IGNORECASE)
+"""Words that make a liking a wish for this search."""
 DESCRIBES = re.compile(r"\b(?:is|are|makes?)\b", re.IGNORECASE)
 RELATIVE = re.compile(r"\b(?:(?:what|how) about|instead|it|that|one|same|meant?)\b", re.IGNORECASE)
 """Words that lean on what was said before."""
@@ -47,7 +51,8 @@ _ABOUT_OFFER = re.compile(
 _LASTING = re.compile(
     r"\b(?:always|usually|never|normally|generally|typically|tend|ever|whenever|from now|any ?more"
     r"|for good|these days|nowadays|favou?rites?|gone off|can'?t (?:stand|bear|get enough)"
-    r"|my thing)\b|(?<!would )(?<!'d )\b(?:love|hate|adore|prefer|dislike|detest|enjoy|fan|fond)s?\b"
+    r"|my thing)\b"
+    r"|(?<!would )(?<!'d )\b(?:love|hate|adore|prefer|dislike|detest|enjoy|fan|fond)s?\b"
     r"|\b(?:i|we)(?: really| do| don'?t| quite)* like\b|\bi(?:'?m| am)(?: really)? into\b",
     re.IGNORECASE,
 )

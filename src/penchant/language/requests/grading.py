@@ -162,7 +162,7 @@ def _compared(said: str, column: Column, place: int, *, high: bool, negated: boo
 def _half(
     said: str, column: Column, scope: Mask, *, high: bool, unwanted: bool
 ) -> Iterator[Condition]:
-    """ "Cheap" asks for the cheaper half. That is only exact where the levels have names."""
+    """Read "cheap" as the cheaper half. That is only exact where the levels have names."""
     assert column.numbers is not None
     bound = Condition(said=said, attribute=column.attribute, sure=FIRM if column.ladder else GUESS)
     numbers = column.numbers[scope]

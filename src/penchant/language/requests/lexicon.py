@@ -130,7 +130,8 @@ def _ladder(text: str, first_high: int) -> Ladder:
 LADDERS = {
     "price": _ladder(
         "free; cheap, inexpensive, budget, low, economy, $, £, €; "
-        "moderate, moderately, reasonable, reasonably, average, mid, mid-range, medium, $$, ££, €€; "
+        "moderate, moderately, reasonable, reasonably, average, mid, mid-range, medium, "
+        "$$, ££, €€; "
         "expensive, pricey, costly, high, upscale, $$$, £££, €€€; "
         "very expensive, luxury, $$$$, ££££, €€€€",
         first_high=3,

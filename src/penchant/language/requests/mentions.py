@@ -49,7 +49,8 @@ def respell(message: Message, index: Index) -> None:
         around = [m for m in nearby if m.start <= word.start < m.end]
         # A real word is a slip only inside a longer name, or as a name that has lost a letter.
         inside = any(m.end - m.start > len(word.text) + 1 for m in around) and usage < COMMON
-        named = (usage < RARE or len(meant) == len(word.text) + 1) and any(
+        lost_letter = len(meant) == len(word.text) + 1
+        named = (lost_letter or (usage < RARE and len(doubtful) == 1)) and any(
             name in index.labels for match in around for name in match.names
         )
         stands_out = usage < RARE or message.is_capitalised(word.start) or len(doubtful) == 1
@@ -82,12 +83,12 @@ def _named(message: Message, index: Index, match: Match) -> Mention | None:
         if any(column.named_by(word.text) for word in beside)
     ]
     words = words_in(said)
-    marked = pointed or len(words) == len(message.words) or message.claim_on(start, end)
-    marked = marked or (
-        message.qualifies_kind(end)
-        and len(words) == 1
-        and len(said) > 2
-        and terms[0].field == "value"
+    is_value = len(words) == 1 and len(said) > 2 and terms[0].field == "value"
+    marked = bool(
+        pointed
+        or len(words) == len(message.words)
+        or message.claim_on(start, end)
+        or (is_value and message.qualifies_kind(end))
     )
     if message.text[start - 1 : start] == "'" or not (marked or any(map(str.isalpha, said))):
         return None

@@ -15,7 +15,8 @@ CLAUSE_END = re.compile(
     re.IGNORECASE,
 )
 NEGATOR = re.compile(
-    r"\b(?:(?<!why )not|non|never|without|w/o|nothing|none|neither|nor|except|excluding|avoid(?:ing)?|minus"
+    r"\b(?:(?<!why )not|non|never|without|w/o|nothing|none|neither|nor"
+    r"|except|excluding|avoid(?:ing)?|minus"
     r"|zero|bar|skip|hate|dislike|cannot|(?:do|does|is|ca|wo|would)nt|no(?! (?:the|a|an|i|just)\b)"
     r"|(?:other|rather) than|(?:apart|aside|away) from|instead of|free (?:of|from)|hold the"
     r"|(?:anything|everything|anywhere|any \w+) but|leave out|allergic to)\b|n't\b"

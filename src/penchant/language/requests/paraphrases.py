@@ -24,6 +24,7 @@ AS_ALIKE = 0.8
 """A rival is at least this share as like the values as they are like each other."""
 MARKED = 0.1
 """How much more a marked phrase counts."""
+ASKED_FOR = re.compile(r"\b(?:want|feel like|craving|fancy|sells?|serves?)(?: an?| some)? $")
 PLACE_WORDS = ("", "in", "near", "around", "at", "to", "is")
 """What stands before the name of a place."""
 
@@ -61,11 +62,9 @@ def _phrases(message: Message, index: Index) -> list[Phrase]:
     def phrase(start: int, end: int) -> Phrase:
         text = message.text[start:end].lower()
         rare = text.isalpha() and spelling.per_million(text) < RARE
-        marked = (
-            message.claim_on(start, end) or message.is_capitalised(start) or rare or "-" in text
-        )
-        marked = marked or message.qualifies_kind(end)
-        return Phrase(text, start, end, bool(marked))
+        stands_out = message.is_capitalised(start) or rare or "-" in text
+        wanted = message.qualifies_kind(end) or ASKED_FOR.search(message.before(start))
+        return Phrase(text, start, end, bool(message.claim_on(start, end) or stands_out or wanted))
 
     phrases = [phrase(*span) for span in spans[: 4 * MOST_PHRASES]]
     return sorted(phrases, key=lambda found: not found.marked)[:MOST_PHRASES]

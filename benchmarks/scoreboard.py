@@ -1,0 +1,147 @@
+"""Every accuracy benchmark, beside its last committed figures: `make eval ARGS=--help`."""
+
+import json
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial, reduce
+from operator import getitem
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+import typer
+from rich.console import Console
+from rich.table import Table
+
+from benchmarks import menus
+from penchant.simulators.benchmarks.crowd import Crowd
+from penchant.simulators.benchmarks.pahf import Embodied, Shopping
+from penchant.simulators.benchmarks.personalens import PersonaLens
+from penchant.simulators.benchmarks.prefeval import PrefEval
+from penchant.simulators.benchmarks.searches import Searches
+from penchant.simulators.benchmarks.style import Style
+from penchant.simulators.benchmarks.userbench import UserBench
+from penchant.simulators.benchmarks.writing import Writing
+from penchant.simulators.harness.benchmark import Benchmark
+from penchant.simulators.harness.jobs import Job
+from penchant.simulators.harness.runs import simulate
+from training import evaluate, evaluate_hints
+
+HERE = Path(__file__).parent
+COMMITTED = HERE / "scoreboard.json"
+NOTICEABLE = 0.005
+"""A figure that has moved this far is marked."""
+LOWER_IS_BETTER = ("silen", "safe_withheld", "warned", "opposite", "junk", "unmet", "it_knew")
+SEARCHES = ("all", "plain", "follow_ups", "missed_in_silence", "right_but_called_unmet")
+MENUS = (
+    *("allergens.unsafe_withheld", "allergens.safe_warned"),
+    *("allergens and ingredients.unsafe_withheld", "allergens and ingredients.safe_warned"),
+    *("description.unsafe_silent", "description.unsafe_withheld", "description.safe_withheld"),
+    *("name.unsafe_silent", "name.unsafe_withheld"),
+)
+
+Figures = dict[str, float]
+
+
+class Trial(NamedTuple):
+    name: str
+    run: Callable[[], dict[str, Any]]
+    figures: tuple[str, ...]
+    """Each is a path into the scores, with dots between the keys."""
+    needs: Path | None = None
+
+
+def trials(data: Path, *, quick: bool) -> Iterator[Trial]:
+    """The slowest come first. A quick run has fewer people, and so has figures of its own."""
+
+    def simulated(
+        name: str, benchmark: type[Benchmark], figures: tuple[str, ...], **settings: Any
+    ) -> Trial:
+        return Trial(name, partial(_simulate, benchmark, settings), figures, settings.get("data"))
+
+    def size(few: int, full: int | None = None) -> int | None:
+        return few if quick else full
+
+    phases, real = ("success.2", "success.4"), data / "requests.json"
+    yield simulated("PAHF embodied", Embodied, phases, data=data / "pahf", users=size(8))
+    yield simulated(
+        "PersonaLens",
+        PersonaLens,
+        ("f1", "applied_unasked", "asked_what_it_knew"),
+        data=data / "personalens",
+        tasks=25,
+        users=size(3),
+    )
+    yield simulated("PAHF shopping", Shopping, phases, data=data / "pahf", users=size(4))
+    yield simulated("UserBench", UserBench, ("score", "drawn_out"), users=size(30, 120))
+    yield simulated("crowd", Crowd, ("success.alone", "success.pooled"), users=size(1, 3))
+    yield simulated("style", Style, ("auc",), data=data / "authors.jsonl", users=size(2))
+    yield simulated("PrefEval", PrefEval, ("accuracy", "recalled"), data=data / "prefeval")
+    yield simulated("writing", Writing, ("picked",), users=size(15, 60))
+    for name, kinds in (
+        ("practice", "restaurant,apartment,song"),
+        ("held out", "hotel,movie,doctor"),
+    ):
+        figures = (*SEARCHES, "word_matcher.all", "word_matcher.plain")
+        yield simulated(f"real searches, {name}", Searches, figures, data=real, kinds=kinds)
+    shops = HERE / "data" / "searches_held_out.json"
+    yield simulated("shops, held out", Searches, (*SEARCHES, "word_matcher.all"), data=shops)
+    yield Trial(
+        "menus, held out", partial(menus.measure, HERE / "data" / "menus_held_out.json"), MENUS
+    )
+    statements = HERE.parent / "training" / "statements" / "held_out.jsonl"
+    yield Trial("statements", partial(evaluate.measure, statements), ("right", "opposite", "junk"))
+    yield Trial("hints", evaluate_hints.measure, ("right",))
+
+
+def _simulate(benchmark: type[Benchmark], settings: dict[str, Any]) -> dict[str, Any]:
+    scores = simulate(Job(benchmark=benchmark(**settings)))
+    if scores["failed"]:
+        raise RuntimeError(f"{benchmark.name} had failures: {scores['errors']}")
+    return scores
+
+
+def figures_of(trial: Trial) -> Figures:
+    scores = trial.run()
+    found = {path: reduce(getitem, path.split("."), scores) for path in trial.figures}
+    return {path: round(one, 4) for path, one in found.items() if isinstance(one, int | float)}
+
+
+def table(committed: dict[str, Figures], now: dict[str, Figures]) -> Table:
+    shown = Table("benchmark", "figure, %", "committed", "now", "", box=None)
+    for name, figures in now.items():
+        for figure, value in figures.items():
+            before = committed.get(name, {}).get(figure)
+            earlier = "" if before is None else f"{100 * before:.1f}"
+            shown.add_row(name, figure, earlier, f"{100 * value:.1f}", _mark(figure, before, value))
+    return shown
+
+
+def _mark(figure: str, before: float | None, now: float) -> str:
+    if before is None or abs(now - before) < NOTICEABLE:
+        return ""
+    lower_is_better = "unsafe_withheld" not in figure and any(w in figure for w in LOWER_IS_BETTER)
+    return "[green]better" if (now < before) == lower_is_better else "[red]worse"
+
+
+def main(
+    data: Annotated[Path, typer.Option(help="The folder of outside data.")] = HERE.parent / "data",
+    quick: Annotated[bool, typer.Option(help="Use fewer people.")] = False,
+    only: Annotated[str, typer.Option(help="Run those whose name has this in it.")] = "",
+    save: Annotated[bool, typer.Option(help="Write the figures to scoreboard.json.")] = False,
+) -> None:
+    boards, mode = json.loads(COMMITTED.read_text("utf-8")), "quick" if quick else "full"
+    chosen = [one for one in trials(data, quick=quick) if only.lower() in one.name.lower()]
+    possible = [one for one in chosen if one.needs is None or one.needs.exists()]
+    with ProcessPoolExecutor(2, max_tasks_per_child=1) as pool:
+        now = dict(zip((one.name for one in possible), pool.map(figures_of, possible), strict=True))
+    console = Console(width=110)
+    console.print(table(boards[mode], now))
+    for trial in (one for one in chosen if one not in possible):
+        console.print(f"{trial.name} was not run: there is no {trial.needs}.", markup=False)
+    if save:
+        boards[mode] |= now
+        COMMITTED.write_text(json.dumps(boards, indent=2) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    typer.run(main)
