@@ -8,6 +8,7 @@ import tempfile
 import time
 import uuid
 from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
 from statistics import median
 from typing import TypedDict
@@ -183,7 +184,7 @@ def limits():
             agent.set_preference("strict", limit, stance="hard_limit")
         for user in ("strict", "easy"):
             agent.set_preference(user, "curry", stance="liked")
-        for name, menu in (("a kept", lambda: kept), ("a new", lambda: Catalogue(options))):
+        for name, menu in (("a kept", lambda: kept), ("a new", lambda: [*map(copy, options)])):
             strict, easy = (
                 lambda user=user, menu=menu: agent.rank(user, "Dinner", menu(), k=10)
                 for user in ("strict", "easy")

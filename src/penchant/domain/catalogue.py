@@ -1,9 +1,10 @@
 """Options together with the roles of their attributes."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
 from itertools import islice
+from operator import is_
 from typing import Any, Self, TypeVar
 
 from penchant.domain.checks import MAX_OPTIONS
@@ -13,6 +14,9 @@ from penchant.domain.units import amount_in, moment_in
 from penchant.errors import InvalidInputError
 
 Derived = TypeVar("Derived")
+LONG = 200
+_recent: deque[tuple[list[Option], "Catalogue"]] = deque(maxlen=2)
+"""The last long lists and their catalogues, for callers who pass the same `Option`s each time."""
 
 
 class Catalogue(tuple[Option, ...]):
@@ -34,6 +38,9 @@ class Catalogue(tuple[Option, ...]):
         if isinstance(options, cls) and not roles:
             return options
         checked = _checked(options)
+        for earlier, catalogue in [*_recent] if not roles else ():
+            if len(earlier) == len(checked) and all(map(is_, earlier, checked)):
+                return cls.unchecked(catalogue)
         columns = _columns(checked)
         given = _checked_roles(roles or {}, columns)
         special = {
@@ -41,7 +48,10 @@ class Catalogue(tuple[Option, ...]):
             for name, values in columns.items()
             if (role := given.get(name) or infer_role(name, values)) is not plain_role(values[0])
         }
-        return cls.unchecked(option.with_roles(special) for option in checked)
+        made = cls.unchecked(option.with_roles(special) for option in checked)
+        if len(made) >= LONG and not roles:
+            _recent.append((checked, made))
+        return made
 
     @classmethod
     def unchecked(cls, options: Iterable[Option]) -> Self:

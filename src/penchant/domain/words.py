@@ -18,6 +18,8 @@ def folded(text: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
+    if word[-1:].isdigit():
+        return folded(word)
     # A stemmer keeps state, so threads cannot share one.
     return str(snowballstemmer.stemmer("english").stemWord(folded(word)))
 

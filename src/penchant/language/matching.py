@@ -18,6 +18,8 @@ DENIED_AFTER = re.compile(r"[\s_-]*free\b(?![\s-]*range)", re.IGNORECASE)
 MOST_JOINED = 3
 """How many words may be one name that was written apart, as "bed room" is."""
 SHORTEST_JOINED = 5
+PREFIX = 3
+"""So many first letters are the same in a word and its plural, and are checked first."""
 
 
 class Word(NamedTuple):
@@ -92,6 +94,7 @@ class Matcher:
                 self._longest[key[0]] = max(self._longest[key[0]], len(key))
                 if len(words) <= MOST_JOINED and len(joined := "".join(words)) >= SHORTEST_JOINED:
                     self._joined[singular(joined)].append(name)
+        self._prefixes = {joined[:PREFIX] for joined in self._joined}
 
     def find(self, text: str, words: Sequence[Word] | None = None) -> list[Match]:
         """The matches that lie inside no longer one, in order. `words` may be the text respelt."""
@@ -101,8 +104,7 @@ class Matcher:
         for first, word in enumerate(words):
             most = max(self._longest.get(keys[first], 0), MOST_JOINED)
             for stop in range(min(first + most, len(words)), max(first, reached), -1):
-                joined = singular("".join([one.text for one in words[first:stop]]))
-                names = self._names.get(tuple(keys[first:stop])) or self._joined.get(joined)
+                names = self._names.get(tuple(keys[first:stop])) or self._as_one(words[first:stop])
                 start, end = word.start, words[stop - 1].end
                 if names and BREAK.search(text, start, end):
                     # "Coconut, milk" is two things.
@@ -112,6 +114,11 @@ class Matcher:
                     reached = stop
                     break
         return matches
+
+    def _as_one(self, words: Sequence[Word]) -> list[str] | None:
+        """The names that have the same letters as these words, however they are spaced."""
+        joined = "".join([word.text for word in words])
+        return self._joined.get(singular(joined)) if joined[:PREFIX] in self._prefixes else None
 
     def scattered(self, text: str, gap: int) -> Iterator[Match]:
         """The names whose words have up to `gap` others among them, as in "4 or 5 star"."""
