@@ -43,6 +43,10 @@ class Cutoffs:
     another_value: float = 0.38
     """On average over an attribute's values: a phrase is one more of the same sort."""
     another_place: float = 0.26
+    same_item: float = 0.6
+    """A phrase is another name for an option."""
+    same_dish: float = 0.5
+    """The same for a food. Under this, the menu lacks it."""
     described: float = 0.3
     """A loose wish is met by a description."""
     bears_on: float = 0.4

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from rapidfuzz import process
@@ -9,6 +10,7 @@ from rapidfuzz.distance import OSA
 
 from penchant.language.matching import singular
 
+MOST_TRIED = 8
 SHORTEST, TWO_SLIPS_FROM = 4, 8
 """The lengths of word at which one slip, and two, are allowed for."""
 
@@ -27,18 +29,20 @@ def per_million(word: str) -> float:
     return float(1e6 * count / counts.total_words)
 
 
-def nearest(word: str, vocabulary: Sequence[str]) -> str | None:
-    """The word of `vocabulary` that `word` misspells or cuts short, if there is one.
+def nearest(word: str, vocabulary: Sequence[str]) -> list[str]:
+    """The words of `vocabulary` that `word` may misspell or cut short, likeliest first.
 
     >>> [nearest(word, ["espresso", "francisco"]) for word in ("expresso", "fran", "tea")]
-    ['espresso', 'francisco', None]
+    [['espresso'], ['francisco'], []]
     """
     if not word.isalpha() or len(word) < SHORTEST - 1:
-        return None
+        return []
     slips = 2 if len(word) >= TWO_SLIPS_FROM else 1
-    found = process.extract(word, vocabulary, scorer=OSA.distance, score_cutoff=slips, limit=8)
+    found = process.extract(
+        word, vocabulary, scorer=OSA.distance, score_cutoff=slips, limit=MOST_TRIED
+    )
     found = found or process.extract(
-        singular(word), vocabulary, scorer=OSA.distance, score_cutoff=1, limit=8
+        singular(word), vocabulary, scorer=OSA.distance, score_cutoff=1, limit=MOST_TRIED
     )
     # A slip seldom hits the first letter, and in a very short word only a lost letter is one.
     close = (
@@ -48,4 +52,4 @@ def nearest(word: str, vocabulary: Sequence[str]) -> str | None:
         if len(word) >= SHORTEST or len(other) > len(word)
     )
     longer = (other for other in vocabulary if len(word) >= SHORTEST and other.startswith(word))
-    return next(close, None) or next(longer, None)
+    return list(dict.fromkeys([*close, *islice(longer, MOST_TRIED)]))

@@ -1,5 +1,6 @@
 """The words of the agent's questions."""
 
+import re
 from collections.abc import Sequence
 
 from penchant.beliefs.asking import Inquiry
@@ -13,6 +14,9 @@ from penchant.language.requests.lexicon import TOPICS
 
 NO_MATTER = {"", "tag", "tags", "has", "with", "labels", "keywords", "attributes", "value"}
 """Names of attributes that would mean nothing in a question."""
+NO_NOUN = re.compile(r"\b(?:by|for|in|of|to|dietary)$")
+"""As in "directed by", which cannot follow "which"."""
+ADJECTIVE = re.compile(r"\w+(?:ed|[ai]ble|proof|less|ic|y|an|doors?)|\w+ (?:free|friendly|\w+ible)")
 VERBS = ("is", "serves", "offers", "allows", "accepts", "supports", "takes", "needs", "comes")
 
 
@@ -66,9 +70,9 @@ def _text(traits: Sequence[Trait], sort: Sort) -> str:
         )
     if len(traits) == 1:
         return f"Would {names} be all right" + (
-            "?" if matter in NO_MATTER else f" for the {matter}?"
+            "?" if matter in NO_MATTER or NO_NOUN.search(matter) else f" for the {matter}?"
         )
-    if matter in NO_MATTER:
+    if matter in NO_MATTER or NO_NOUN.search(matter):
         return (
             f"Do you fancy any of these: {names}?"
             if sort == "member"
@@ -84,7 +88,8 @@ def _feature(flag: str) -> str:
         return rest
     if first in VERBS and rest:
         return f"one that {flag}"
-    return f"one that is {flag}" if first in ("on", "in", "good", "suitable") else flag
+    describes = first in ("on", "in", "good", "suitable", "served") or ADJECTIVE.fullmatch(flag)
+    return f"one that is {flag}" if describes else flag
 
 
 def confirm(question_id: str, option: Option, limit: Limit, reason: str) -> Asked:

@@ -6,6 +6,7 @@ from penchant.domain.constraints import FIRM, GUESS, SURE_GUESS, Condition, Cons
 from penchant.domain.preferences import Learned
 from penchant.domain.turns import TurnRecord
 from penchant.domain.words import stems
+from penchant.language.requests.message import Message
 from penchant.pipeline import follow, learn
 from penchant.pipeline.interpret import Interpretation, interpret
 from penchant.pipeline.services import Services
@@ -13,8 +14,6 @@ from penchant.stores.people import Person
 
 SAME_SORT = 0.55
 """How like a listed value a new one must be: "purple" answers on colour, and "nachos" do not."""
-BRIEF_WORDS = 12
-"""In a longer answer, a word that is only like some value is more often chance than a wish."""
 HINT_IN_CHAT = 0.15
 """A message may be about anything, so it takes a clear hint to count as the answer."""
 
@@ -50,14 +49,14 @@ async def constraints_in_answer(
     listed = {word for value in asked.listed for word in stems(value.name)}
     own = [c for c in found.constraints.conditions if _is_about(c, attribute, listed)]
     ranks_values = sum(condition.wanted for condition in own) > 1 or len(reading.claims) > 1
-    least = GUESS if len(text.split()) <= BRIEF_WORDS else SURE_GUESS
+    brief = Message(text).is_brief
 
     def binds(condition: Condition) -> bool:
         if condition not in own:
-            return condition.sure >= least
-        # Where "none" is a choice, the beliefs must weigh even a dislike against it.
-        left_to_beliefs = record.occasion.allow_none or (condition.wanted and ranks_values)
-        return condition.sure >= least and not left_to_beliefs
+            return condition.sure >= (GUESS if brief else SURE_GUESS)
+        # The beliefs weigh hints, and weigh even a plain dislike if "none" is a choice.
+        plain = brief and condition.sure >= (GUESS if condition.wanted else FIRM)
+        return plain and not (record.occasion.allow_none or (condition.wanted and ranks_values))
 
     conditions = tuple(filter(binds, found.constraints.conditions))
     return replace(found, constraints=replace(found.constraints, conditions=conditions, wishes=()))

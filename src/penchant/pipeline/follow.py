@@ -10,6 +10,7 @@ from penchant.domain.options import Option
 from penchant.domain.words import folded, stems
 from penchant.language.requests import acts
 from penchant.language.requests.index import Index
+from penchant.language.requests.quantities import has_number
 from penchant.limits.table import FoodTable
 from penchant.pipeline.filter import fit, meets
 from penchant.pipeline.interpret import Interpretation
@@ -67,7 +68,7 @@ def added(
 
     conditions = [*filter(stands, old), *fresh]
     lost_name = any(c.field in THINGS and c.wanted and c not in conditions for c in old)
-    compares = any(c.is_range and not any(map(str.isdigit, c.said)) for c in fresh)
+    compares = any(c.is_range and not has_number(c.said) for c in fresh)
     has_kind = any(condition.field == "kind" for condition in conditions)
     if offered and offered.kind and not (moved or has_kind) and (lost_name or compares):
         conditions.append(Condition(said=offered.kind, terms=(Term("kind", folded(offered.kind)),)))

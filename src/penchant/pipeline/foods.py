@@ -53,7 +53,8 @@ def avoided(message: Message, named: Sequence[FoodMention], index: Index) -> Ite
 def wanted(message: Message, named: Sequence[FoodMention], index: Index) -> Iterator[Mention]:
     """The foods that are left when the catalogue's own words have been taken."""
     for (food, *_), start, end, _ in (m for m in named if message.is_free(m.start, m.end)):
-        if not food.is_diet and (message.claim_on(start, end) or (food.basic and index.columns)):
+        tagged = message.claim_on(start, end)
+        if not food.is_diet and (food.basic if index.columns else tagged):
             attitude, terms = message.attitude(start, end), (Term("food", food.name),)
             message.take(start, end)
             yield Mention(start=start, end=end, terms=terms, sure=WANTED_FOOD, attitude=attitude)

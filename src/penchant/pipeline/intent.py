@@ -1,5 +1,6 @@
 """What a chat message does to the search that came before it."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,13 +9,14 @@ from penchant.domain.constraints import FIRM, GUESS, Condition, Constraints
 from penchant.language.readers.base import Reading
 from penchant.language.requests import acts
 from penchant.language.requests.index import Index
+from penchant.language.requests.message import Message
 from penchant.limits.table import FoodTable
 from penchant.pipeline.filter import fit, meets
 from penchant.pipeline.follow import changes_subject
 from penchant.pipeline.interpret import Interpretation
 from penchant.pipeline.learn import lasts
 
-FEW_WORDS = 4
+PART_END = re.compile(r"[.!?;]|\b(?:so|and (?=i|s?he|we|they))")
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,10 @@ class Heard:
             return True
         if any(map(lasts, reading.claims)):
             # "A pizza, I hate olives" has a wish beside the taste.
-            return found.is_search and not all(map(lasts, reading.claims))
+            wishes = not all(map(lasts, reading.claims)) or any(
+                map(self._is_apart, self._conditions)
+            )
+            return found.is_search and wishes
         firm = [c for c in self._conditions if c.sure >= FIRM]
         if any(claim.lasting for claim in reading.claims) and acts.DESCRIBES.search(text):
             # "Jazz is great" is a taste, and "my limit is 30" is not.
@@ -45,7 +50,7 @@ class Heard:
         if firm or found.constraints.order or found.dropped:
             return True
         wishes = any(not claim.lasting for claim in reading.claims)
-        brief = len(text.split()) <= FEW_WORDS
+        brief = Message(text).is_fragment
         return reading.agrees is None and (
             wishes or (found.is_search and (brief or not reading.claims))
         )
@@ -104,6 +109,14 @@ class Heard:
         wishes, text = self.found.constraints.wishes, self.reading.text
         return bool(wishes and not self._conditions and acts.FOR_NOW.search(text))
 
+    def _is_apart(self, condition: Condition) -> bool:
+        """Whether it names a thing, in a part of the message that states nothing lasting."""
+        subjects = [claim.subject for claim in self.reading.claims if lasts(claim)]
+        parts = PART_END.split(self.reading.text)
+        own = [part for part in parts if not any(subject in part for subject in subjects)]
+        is_thing = condition.field in ("kind", "item") and condition.sure >= FIRM
+        return is_thing and len(own) < len(parts) and any(condition.said in part for part in own)
+
     def _bears(self, condition: Condition) -> bool:
         """Whether a stated taste favours an option of this search, or rules its offer out."""
         index = Index.of(self.catalogue)
@@ -114,4 +127,6 @@ class Heard:
         if condition.wanted:
             return condition.field != "kind" and bool(meeting[scope].any() or not condition.terms)
         place = self.catalogue.places.get(self.offered or "")
-        return not (meeting[scope].all() if place is None else meeting[place])
+        if place is None or not any(map(lasts, self.reading.claims)):
+            return not meeting[scope].all()
+        return not meeting[place]

@@ -20,6 +20,7 @@ from penchant.language.requests.mentions import Mention
 from penchant.language.requests.message import INDIFFERENCE, Attitude, Message
 from penchant.limits.spotting import people_in
 from penchant.pipeline import foods
+from penchant.limits.table import FoodMention
 from penchant.pipeline.filter import scope_of
 from penchant.pipeline.learn import lasts, limits_in
 from penchant.pipeline.services import Services
@@ -73,7 +74,7 @@ async def interpret(
     found += names
     if not prose and not reading.unreadable:
         found += foods.wanted(message, named, index)
-        found = _either(found, await _by_meaning(message, index, found, earlier, services))
+        found = _either(found, await _by_meaning(message, index, found, named, earlier, services))
     ranges = ((start, one) for start, one in graded if isinstance(one, Condition))
     conditions = conditions_of(message, found, ranges, index)
     orders = [order for _, order in graded if isinstance(order, Order)]
@@ -176,17 +177,15 @@ async def _by_meaning(
     message: Message,
     index: Index,
     found: Sequence[Mention],
+    named: Sequence[FoodMention],
     earlier: Constraints | None,
     services: Services,
 ) -> list[Mention]:
     wanted = [m for m in found if m.attitude is Attitude.WANTED and m.sure >= GUESS]
     kinds = [term for mention in wanted for term in mention.terms if term.field == "kind"]
     guessed = []
-    if (
-        len(index.kinds) > 1
-        and not kinds
-        and not any(t.field == "item" for m in wanted for t in m.terms)
-    ):
+    names_item = any(term.field == "item" for mention in wanted for term in mention.terms)
+    if len(index.kinds) > 1 and not kinds and not names_item:
         meant = await paraphrases.kinds_meant(
             message, index, services.embedder, surely=bool(wanted or _kinds(earlier))
         )
@@ -195,6 +194,9 @@ async def _by_meaning(
     scope = scope_of(index, kinds or _kinds(earlier))
     settled = {term.attribute for m in wanted if m.sure >= FIRM for term in m.terms}
     values = await paraphrases.values_meant(message, index, scope, settled, services.embedder)
+    if index.columns and not index.has_places and not names_item:
+        dishes = {message.text[m.start : m.end].lower() for m in named if not m.foods[0].basic}
+        values += await paraphrases.items_meant(message, index, scope, dishes, services.embedder)
     return guessed + [_with_attitude(message, mention) for mention in values]
 
 

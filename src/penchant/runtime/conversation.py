@@ -17,7 +17,8 @@ from penchant.language.requests import acts
 from penchant.language.requests.index import Index
 from penchant.pipeline import follow, learn
 from penchant.pipeline.answers import is_answer
-from penchant.pipeline.assess import screened, with_constraints
+from penchant.pipeline.assess import assess, with_constraints
+from penchant.pipeline.decide import conclude
 from penchant.pipeline.intent import Heard
 from penchant.pipeline.interpret import Interpretation, interpret
 from penchant.runtime import arguments
@@ -106,7 +107,12 @@ class Exchange:
             return reply
         if feedback:
             return Reply(intent="feedback", learned=await self._learn(feedback))
-        return await self._start()
+        reply = await self._start()
+        if reply.intent == "statement" and reply.learned and last and await self._is_outdated(last):
+            record = self._turn(last.occasion.request, last.constraints or Constraints())
+            record = replace(record, at_once=True, follows=last.id)
+            return replace(reply, turn=await self._runner.request(self._person.user, record, 1))
+        return reply
 
     async def _answers(self, last: TurnRecord) -> bool:
         """A message that ignores the question still answers it, if it adds to the same search."""
@@ -124,8 +130,7 @@ class Exchange:
         if heard.accepts or acts.REPEAT.search(self._text) or (self._is_closed(last) and not leans):
             return None
         moves_on = heard.moves_on and heard.asks
-        has_limit = any(claim.stance.firm and learn.lasts(claim) for claim in heard.reading.claims)
-        if not (heard.objects or heard.adds or moves_on or has_limit):
+        if not (heard.objects or heard.adds or moves_on):
             return None
         found = heard.found
         if feedback and (found.constraints.names_item or not (heard.adds and heard.asks)):
@@ -133,15 +138,17 @@ class Exchange:
             found = self._with_pointer(found, feedback)
         else:
             feedback, learned = None, await self._learn_in_passing(heard)
-        if not (heard.objects or heard.adds or moves_on or await self._is_in_doubt(last)):
-            return Reply(intent="statement", learned=learned)
         # "No, in blue" turns down the colour, and "another, in blue" the thing.
         refused = heard.wants_another or (heard.objects and not heard.adds)
         offered = last.occasion.option(last.choice)
         constraints = follow.added(
             heard.earlier, found, self._catalogue, services.foods, offered, refused=refused
         )
-        record = self._turn(self._text if moves_on else last.occasion.request, constraints, heard)
+        record = self._turn(
+            self._text if moves_on else last.occasion.request,
+            constraints,
+            one_off=heard.reading.one_off,
+        )
         if not moves_on or heard.objects:
             record = replace(record, at_once=True, follows=last.id)
         turn = await self._runner.request(self._person.user, record, 1)
@@ -155,7 +162,7 @@ class Exchange:
             return Reply(intent="statement", learned=await self._learn(self._words))
         if heard and (heard.found.is_search or len(Index.of(self._catalogue).kinds) < 2):
             learned = await self._learn_in_passing(heard)
-            record = self._turn(self._text, heard.found.constraints, heard)
+            record = self._turn(self._text, heard.found.constraints, one_off=heard.reading.one_off)
             turn = await self._runner.request(user, record, 1)
             return Reply(intent="request", turn=turn, learned=learned)
         if await services.writer_for(self._person):
@@ -195,13 +202,13 @@ class Exchange:
             self._person, self._words, heard.reading, self._services
         )
 
-    def _turn(self, request: str, constraints: Constraints, heard: Heard) -> TurnRecord:
+    def _turn(self, request: str, constraints: Constraints, *, one_off: bool = False) -> TurnRecord:
         occasion = Occasion(request=request, options=self._catalogue)
         record = arguments.turn(self._services, arguments.new_id(None), occasion)
         record = replace(
             record, conversation=self._conversation, at_once=self._was_answered(record)
         )
-        return with_constraints(record, constraints, one_off=heard.reading.one_off)
+        return with_constraints(record, constraints, one_off=one_off)
 
     def _with_pointer(self, found: Interpretation, feedback: Evidence) -> Interpretation:
         """Read "no, the second one" as a wish for whatever the feedback was found to want."""
@@ -211,11 +218,15 @@ class Exchange:
         wanted = Condition(said=stored.best.label, terms=(Term("item", stored.best.label),))
         return replace(found, constraints=replace(found.constraints, conditions=(wanted,)))
 
-    async def _is_in_doubt(self, last: TurnRecord) -> bool:
-        """Whether a hard limit now stands against the last offer."""
-        person, shown = await self._services.people.load(self._person.user), last.occasion.catalogue
-        screening = await screened(last, Index.of(shown), person, self._services)
-        return bool(last.choice and screening.findings(shown.places[last.choice]))
+    async def _is_outdated(self, last: TurnRecord) -> bool:
+        """Whether what they have just said speaks against an offer that is still open."""
+        if not (self._same_shop and last.choice in self._catalogue.places) or self._is_closed(last):
+            return False
+        person = await self._services.people.load(self._person.user)
+        record = replace(last, occasion=replace(last.occasion, options=self._catalogue))
+        now = conclude(await assess(record, person, self._services))
+        told = self._words.id in (*now.because, *now.unchecked)
+        return told and (now.choice != last.choice or self._words.id in now.unchecked)
 
     def _is_closed(self, last: TurnRecord) -> bool:
         """Whether they have taken the offer, or left it for a long time."""

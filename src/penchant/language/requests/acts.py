@@ -15,7 +15,8 @@ ANOTHER = re.compile(
 )
 _TURNS_DOWN = re.compile(
     r"^\W*(?:(?:ugh|hm+|um+|oh)\W+)?(?:no|nope|nah|meh|pass|rather not|not really)\b"
-    r"|\b(?:apart from|besides|seen|had|tried|has|have|got) (?:that|this)\b"
+    r"|\b(?:apart from|besides|other than|seen|had|tried|has|have|got|done|been to)"
+    r" (?:that|this)\b"
     r"|(?:\bnot|n'?t|\b(?:do|would)nt)(?: \w+){0,4} (?:that|this|it|those)"
     r"(?: ones?)?\s*(?:[.,!?]|$|tbh)",
     re.IGNORECASE,

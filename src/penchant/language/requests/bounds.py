@@ -16,7 +16,10 @@ from penchant.language.requests.lexicon import COMMON_WORDS, Adjective
 from penchant.language.requests.message import NEGATOR, Message
 from penchant.language.requests.quantities import Quantity, quantities_in
 
-FILLER = r"(?:\s+(?:about|around|a|an|the|is|of|be|it|say|like|just|only|maybe|to))*[\s:=]*$"
+FILLER = (
+    r"(?:\s+(?:about|around|a|an|the|is|of|be|it|say|like|just|only|maybe|to|start|beginning))*"
+    r"[\s:=]*$"
+)
 BEFORE = {
     "under": r"under|below|beneath|sub|south of|before|<",
     "over": r"over|above|exceeds?|exceeding|beyond|north of|after|>",
@@ -26,11 +29,16 @@ BEFORE = {
 }
 AFTER = {
     "at most": r"or (?:less|under|below|fewer|before)|and (?:under|below)|max|maximum|tops|at most"
-    r"|absolute max|at the (?:very )?most|is my (?:\w+ )?(?:limit|budget|ceiling|max)",
+    r"|absolute max|at the (?:very )?most|is my (?:\w+ )?(?:limit|budget|ceiling|max)"
+    r"|is (?:fine|ok|okay|all i)|limit|budget",
     "at least": r"\+|plus|or (?:more|over|above|after)|and (?:up|above|over)|upwards|min|minimum"
     r"|at least|at the (?:very )?least|onwards?",
     "about": r"or so|ish",
 }
+OF_A_NUMBER = {"range", "region", "mark", "bracket"}
+"""As in "around the 50 mark"."""
+ENDS = {"min": "at most", "minimum": "at most", "max": "at least", "maximum": "at least"}
+"""A game suits a child of 6 if its minimum age is at most that."""
 OPPOSITE = {"under": "at least", "over": "at most"}
 ABOUT = 0.2
 """How far "around" reaches, as a share of the number."""
@@ -54,8 +62,22 @@ def bounds_in(
         end = max(end, _named_after(message, quantity, column))
         message.take(start, end)
         said = message.text[start:end].strip()
-        for condition in _conditions(said, quantity, relation, column, scope):
-            yield start, condition
+        ends = _ends(column, columns) if column and relation in ("", "about") else {}
+        for own, how in (
+            ends.items() if ends and quantity.low == quantity.high else [(column, relation)]
+        ):
+            yield from ((start, one) for one in _conditions(said, quantity, how, own, scope))
+
+
+def _ends(column: Column, columns: Sequence[Column]) -> dict[Column, str]:
+    """The attributes that give the least and the most of what `column` is one end of."""
+    rest = column.words - ENDS.keys()
+    return {
+        other: ENDS[word]
+        for other in columns
+        if other.words - ENDS.keys() == rest and other.numbers is not None
+        for word in other.words & ENDS.keys()
+    }
 
 
 def _relation(message: Message, quantity: Quantity) -> tuple[str, Adjective | None, int, int]:
@@ -80,6 +102,9 @@ def _relation(message: Message, quantity: Quantity) -> tuple[str, Adjective | No
     for relation, pattern in AFTER.items():
         if found := re.match(rf"(?:[ -]?[^\W\d]+){{0,2}}?\s*(?:{pattern})(?!\w| [£$€\d])", after):
             return relation, None, start, end + found.end()
+    if quantity.units and (only := re.search(rf"\bonly(?: \w+)?{FILLER}", before)):
+        # "I only have £30" is a bound, and "only 5 stars" is not.
+        return "at most", None, start - len(only[0]), end
     if "+" in message.text[start:end]:
         return "at least", None, start, end
     if (more := re.match(r"(?: \w+)? or (\w+)", after)) and (grade := graded([more[1]])):
@@ -173,7 +198,7 @@ def _implied(
 ) -> Column | None:
     """The attribute of a number that nothing names: the one under discussion, or the price."""
     following = words_in(message.after(quantity.end))[:1]
-    counts_something = following and singular(following[0].text) not in COMMON_WORDS
+    counts_something = following and singular(following[0].text) not in COMMON_WORDS | OF_A_NUMBER
     if counts_something and not re.match(rf" ?(?:{'|'.join(AFTER.values())})", following[0].text):
         return None
     bare = not any(word.text.isalpha() for word in message.leftovers())

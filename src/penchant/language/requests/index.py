@@ -14,7 +14,14 @@ from penchant.domain.roles import Role, name_words
 from penchant.domain.units import DATE, Unit, amount_in, dates_in, unit_named
 from penchant.domain.words import folded, stem
 from penchant.language.matching import Matcher, is_denied, singular, words_in
-from penchant.language.requests.lexicon import LADDERS, NAME_FILLERS, SYNONYMS, TOPICS, Ladder
+from penchant.language.requests.lexicon import (
+    LADDERS,
+    NAME_FILLERS,
+    OPPOSITES,
+    SYNONYMS,
+    TOPICS,
+    Ladder,
+)
 
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.float64]
@@ -24,7 +31,7 @@ YES, NO = "true", "false"
 """The names of a flag's two values."""
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False)
 class Column:
     attribute: str
     role: Role
@@ -107,6 +114,10 @@ class Index:
                     if name.endswith("less"):
                         # The opposite of "wireless" is "wired".
                         opposite = f"{name.removesuffix('less').removesuffix('e')}ed"
+                        names[opposite].append(Term("value", NO, attribute))
+                for word in column.words & OPPOSITES.keys():
+                    names[word].append(Term("value", YES, attribute))
+                    for opposite in OPPOSITES[word]:
                         names[opposite].append(Term("value", NO, attribute))
             elif column.role in (Role.TASTE, Role.CONTENTS):
                 for value in column.values:

@@ -29,7 +29,7 @@ ERRAND_WORDS = word_set(
     nice offer option order perfect pick place please prefer preferably put recommend right say
     search searching see sell send show sort sound stand stuff style suggest suggestion suit
     suitable take tell thank thing think time today tonight try trying type use wanna want wanted
-    way wear wish wonderful"""
+    way wear wish wonderful hmm lol meh nah nope tbh ugh"""
 )
 """Words that any request may hold, whatever it is for."""
 COMMON_WORDS = FUNCTION_WORDS | ERRAND_WORDS
@@ -42,7 +42,9 @@ TOPICS = {
     "price": word_set("price priced cost costing rent fare fee budget spend pay money"),
     "weight": word_set("weight weigh weighing mass"),
     "rating": word_set("rating rated star review reviewed score"),
-    "people": word_set("people person guest sleep seat seater passenger player man adult berth us"),
+    "people": word_set(
+        "people person guest sleep seat seater passenger player man adult berth group us"
+    ),
     "bedrooms": word_set("bed bedroom room br"),
     "bathrooms": word_set("bath bathroom"),
     "duration": word_set("duration runtime long last"),
@@ -62,6 +64,7 @@ TOPICS = {
     "noise": word_set("noise"),
     "power": word_set("power wattage"),
     "brightness": word_set("brightness lumen"),
+    "age": word_set("age aged old"),
     "brand": word_set("brand make manufacturer"),
     "colour": word_set("colour color"),
     "place": word_set("city town area location neighbourhood neighborhood region destination"),
@@ -95,6 +98,7 @@ ADJECTIVES = _adjectives(
     ("duration", "quick", ""),
     ("speed -duration", "slow", "fast"),
     ("spice", "mild", "spicy hot"),
+    ("calories", "", "calorific"),
     ("noise", "quiet", "loud"),
     ("width", "narrow", "wide"),
     ("height", "", "tall"),
@@ -143,6 +147,15 @@ LADDERS = {
 }
 """Values that are levels of a topic, so that "cheaper" works on a price range too."""
 
+OPPOSITES = {
+    one: others.split()
+    for one, others in {
+        "hot": "cold chilled",
+        "indoor": "outdoor outdoors outside",
+        "outdoor": "indoor indoors inside",
+    }.items()
+}
+"""The words that ask for a flag to be false, by a word of its name."""
 SYNONYMS = [
     *LADDERS["size"].rungs,
     ("men", "mens", "male", "gents"),

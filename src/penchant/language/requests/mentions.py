@@ -15,12 +15,12 @@ from penchant.language.requests.message import Attitude, Message
 
 OWNED = re.compile(r"\b(?:my|our|his|her|their|these|this|those)\s+(?:\w+\s+)?$")
 """What they already have is not what they ask for: "a bag for my laptop"."""
-SERVES = re.compile(r"\b(?:for|go(?:es)? with|to match)\s+(?:an?\s+|the\s+)?$")
+SERVES = re.compile(r"\b(?:for|with|into|beside|next to|to match)\s+(?:an?\s+|the\s+)?$")
 INGREDIENT = re.compile(r"\b(?:with|w|has|have|containing|includes?|for|of)\s+(?:\w+\s+)?$")
 FEATURE = re.compile(r"\b(?:with|has)\s+(?:an?\s+)?$")
 RARE, COMMON = 3, 60
 """In uses of a word per million."""
-MOST_RESPELT = 40
+MOST_RESPELT, NAME_REACH = 40, 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,22 +41,36 @@ def respell(message: Message, index: Index) -> None:
     for word in doubtful[:MOST_RESPELT]:
         if stem(word.text) in known.named or word.text in SHADES:
             continue
-        if not (meant := spelling.nearest(word.text, known.spellings)):
-            continue
         at, usage = words.index(word), spelling.per_million(word.text)
-        changed = [*words[:at], word._replace(text=meant), *words[at + 1 :]]
-        nearby = index.matcher.find(message.text, changed[max(at - 5, 0) : at + 6])
-        around = [m for m in nearby if m.start <= word.start < m.end]
-        # A real word is a slip only inside a longer name, or as a name that has lost a letter.
-        inside = any(m.end - m.start > len(word.text) + 1 for m in around) and usage < COMMON
-        lost_letter = len(meant) == len(word.text) + 1
-        named = (lost_letter or (usage < RARE and len(doubtful) == 1)) and any(
-            name in index.labels for match in around for name in match.names
-        )
-        stands_out = usage < RARE or message.is_capitalised(word.start) or len(doubtful) == 1
-        unknown = not usage and not index.matcher.find(word.text)
-        if unknown or inside or (named and stands_out and usage < COMMON):
-            words[at] = changed[at]
+        tried = {
+            meant: _names_around(message, index, at, meant)
+            for meant in spelling.nearest(word.text, known.spellings)
+        }
+        # A real word is a slip only inside a longer name, or as a name that is a letter out.
+        inside = [
+            one
+            for one, own in tried.items()
+            if any(m.end - m.start > len(word.text) + 1 for m in own)
+        ]
+        if not (meant := next(iter([*inside, *tried]), None)) or usage >= COMMON:
+            continue
+        alone, lost_letter = len(doubtful) == 1, len(meant) == len(word.text) + 1
+        is_label = any(name in index.labels for match in tried[meant] for name in match.names)
+        stands_out = usage < RARE or message.is_capitalised(word.start) or alone
+        named = is_label and stands_out and (lost_letter or (usage < RARE and alone))
+        if inside or named or not (usage or index.matcher.find(word.text)):
+            words[at] = word._replace(text=meant)
+
+
+def _names_around(message: Message, index: Index, at: int, meant: str) -> list[Match]:
+    """The names that the word at this place would be part of, if it were spelt as `meant`."""
+    words, word = message.words, message.words[at]
+    nearby = [
+        *words[max(at - NAME_REACH, 0) : at],
+        word._replace(text=meant),
+        *words[at + 1 :][:NAME_REACH],
+    ]
+    return [m for m in index.matcher.find(message.text, nearby) if m.start <= word.start < m.end]
 
 
 def names_in(message: Message, index: Index, *, long: bool) -> Iterator[Mention]:
@@ -171,6 +185,9 @@ def _word_certainty(message: Message, index: Index, word: Word) -> float:
     if OWNED.search(before) and not tagged:
         return FAINT
     usage = spelling.per_million(word.text)
+    pointed = tagged or message.is_capitalised(word.start) or FEATURE.search(before)
+    if not (pointed or message.is_brief_at(word.start) or index.matcher.find(word.text)):
+        return FAINT
     if key in known.named:
         return FIRM if tagged or usage < RARE else GUESS if usage < COMMON else FAINT
     if tagged and INGREDIENT.search(before):

@@ -34,6 +34,7 @@ INDIFFERENCE = re.compile(
 )
 SURE_OF_STANCE = 0.9
 """How sure the reader must be to overrule the grammar."""
+FRAGMENT_WORDS, BRIEF_WORDS = 4, 12
 REACH = 6
 """How many words may stand between a "not" and what it negates."""
 
@@ -82,7 +83,17 @@ class Message:
     @cached_property
     def is_fragment(self) -> bool:
         """Whether it is a few words with no sentence around them."""
-        return len(self.words) <= 4
+        return len(self.words) <= FRAGMENT_WORDS
+
+    @cached_property
+    def is_brief(self) -> bool:
+        """In a longer one, a word that is only like a value is more often chance than a wish."""
+        return len(self.words) <= BRIEF_WORDS
+
+    def is_brief_at(self, position: int) -> bool:
+        """The same, for the sentence around a position."""
+        start = max(self.text.rfind(stop, 0, position) for stop in ".!?\n") + 1
+        return len(re.split(r"[.!?\n]", self.text[start:])[0].split()) <= BRIEF_WORDS
 
     def is_capitalised(self, start: int) -> bool:
         """Whether a capital letter there marks a name, and not the start of a sentence."""

@@ -1,7 +1,7 @@
 """What the words that are left mean in the catalogue's terms, by their embeddings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -24,7 +24,10 @@ AS_ALIKE = 0.8
 """A rival is at least this share as like the values as they are like each other."""
 MARKED = 0.1
 """How much more a marked phrase counts."""
-ASKED_FOR = re.compile(r"\b(?:want|feel like|craving|fancy|sells?|serves?)(?: an?| some)? $")
+ASKED_FOR = re.compile(
+    r"\b(?:want|feel like|craving|fancy|sells?|serves?|got any|you have|you do)"
+    r"(?: an?| any| some)? $"
+)
 PLACE_WORDS = ("", "in", "near", "around", "at", "to", "is")
 """What stands before the name of a place."""
 
@@ -35,6 +38,8 @@ class Phrase(NamedTuple):
     end: int
     marked: bool
     """The reader took it for something wanted or unwanted, or it is a name or a rare word."""
+    in_brief: bool = True
+    """Its sentence is short."""
 
 
 class Paraphrase(NamedTuple):
@@ -62,9 +67,11 @@ def _phrases(message: Message, index: Index) -> list[Phrase]:
     def phrase(start: int, end: int) -> Phrase:
         text = message.text[start:end].lower()
         rare = text.isalpha() and spelling.per_million(text) < RARE
-        stands_out = message.is_capitalised(start) or rare or "-" in text
+        brief = message.is_brief_at(start)
+        stands_out = message.is_capitalised(start) or (brief and (rare or "-" in text))
         wanted = message.qualifies_kind(end) or ASKED_FOR.search(message.before(start))
-        return Phrase(text, start, end, bool(message.claim_on(start, end) or stands_out or wanted))
+        marked = bool(message.claim_on(start, end) or stands_out or wanted)
+        return Phrase(text, start, end, marked, brief)
 
     phrases = [phrase(*span) for span in spans[: 4 * MOST_PHRASES]]
     return sorted(phrases, key=lambda found: not found.marked)[:MOST_PHRASES]
@@ -121,7 +128,8 @@ async def values_meant(
         if column.attribute not in settled or column.is_list
         if len(column.values) <= MOST_VALUES and column.numbers is None
     ]
-    if not columns or not (phrases := _phrases(message, index)):
+    phrases = [phrase for phrase in _phrases(message, index) if phrase.marked or phrase.in_brief]
+    if not columns or not phrases:
         return []
     kinds = [kind for kind, places in index.kinds.items() if scope[places[0]]][:MOST_VALUES]
     texts = [text for column in columns for texts in _texts(column) for text in texts]
@@ -138,6 +146,28 @@ async def values_meant(
             message.take(paraphrase.phrase.start, paraphrase.phrase.end)
             mentions += await _mentions(paraphrase, vectors, embedder)
     return mentions
+
+
+async def items_meant(
+    message: Message, index: Index, scope: Mask, foods: Container[str], embedder: Embedder
+) -> list[Mention]:
+    """The options whose label is like a phrase. One of `foods` that is like none is not stocked."""
+    phrases = [p for p in _phrases(message, index) if p.marked or message.is_fragment]
+    if not phrases or scope.sum() > MOST_VALUES:
+        return []
+    labels = [index.catalogue[place].label for place in np.flatnonzero(scope)]
+    vectors = await embedder.embed([*labels, *(phrase.text for phrase in phrases)])
+    matrix, cutoffs, found = np.stack([vectors[one] for one in labels]), embedder.cutoffs, []
+    for text, start, end, *_ in phrases:
+        scores = matrix @ vectors[text]
+        best, is_food = float(scores.max()), text in foods
+        alike = best >= (cutoffs.same_dish if is_food else cutoffs.same_item)
+        if (alike or is_food) and message.is_free(start, end):
+            near = np.flatnonzero(scores >= best - cutoffs.clear_lead) if alike else ()
+            terms = tuple(Term("item", labels[at]) for at in near)
+            found.append(Mention(start=start, end=end, terms=terms, sure=GUESS if alike else FIRM))
+            message.take(start, end)
+    return found
 
 
 async def _mentions(paraphrase: Paraphrase, vectors: Vectors, embedder: Embedder) -> list[Mention]:

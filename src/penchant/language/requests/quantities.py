@@ -31,6 +31,7 @@ NUMERAL = re.compile(
 )
 SLANG = {"fiver": 5, "tenner": 10, "grand": 1000}
 SUFFIX = re.compile(r'\+?[ -]?([£$€](?! ?\d)|[%"]|[^\W\d_]+)(?P<half> and a half)?')
+YEARS_OLD = re.compile(r"[ -]?(?:years?|yrs?)(?=[ -]olds?\b)", re.IGNORECASE)
 RANGE = re.compile(r"\s*(?:-|\N{EN DASH}|to|or|and)\s*")
 POUND = UNITS["lb"]
 
@@ -54,6 +55,10 @@ def quantities_in(message: Message, columns: Sequence[Column]) -> Iterator[Quant
     return _joined(message, [*_moments(message, columns), *_numbers(message)])
 
 
+def has_number(text: str) -> bool:
+    return any(not found["article"] for found in NUMERAL.finditer(text))
+
+
 def _numbers(message: Message) -> Iterator[Quantity]:
     for found in NUMERAL.finditer(message.text):
         start, end = found.span()
@@ -63,7 +68,9 @@ def _numbers(message: Message) -> Iterator[Quantity]:
         units: tuple[Unit, ...] = (
             (UNITS["£"], POUND) if singular(word) == "pound" else (unit,) if unit else ()
         )
-        if suffix and units:
+        if age := YEARS_OLD.match(message.text, end):
+            units, end = (), age.end()
+        elif suffix and units:
             end = suffix.end()
         elif found["article"] or (word and message.text[end].isalpha() and len(word) < 3):
             continue
