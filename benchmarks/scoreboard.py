@@ -77,12 +77,9 @@ def trials(data: Path, *, quick: bool) -> Iterator[Trial]:
     yield simulated("style", Style, ("auc",), data=data / "authors.jsonl", users=size(2))
     yield simulated("PrefEval", PrefEval, ("accuracy", "recalled"), data=data / "prefeval")
     yield simulated("writing", Writing, ("picked",), users=size(15, 60))
-    for name, kinds in (
-        ("practice", "restaurant,apartment,song"),
-        ("held out", "hotel,movie,doctor"),
-    ):
+    for kinds in ("restaurant,apartment,song", "hotel,movie,doctor"):
         figures = (*SEARCHES, "word_matcher.all", "word_matcher.plain")
-        yield simulated(f"real searches, {name}", Searches, figures, data=real, kinds=kinds)
+        yield simulated(f"real searches: {kinds}", Searches, figures, data=real, kinds=kinds)
     shops = HERE / "data" / "searches_held_out.json"
     yield simulated("shops, held out", Searches, (*SEARCHES, "word_matcher.all"), data=shops)
     yield Trial(

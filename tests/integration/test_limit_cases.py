@@ -73,6 +73,7 @@ def test_someone_elses_limit_binds_when_the_request_is_for_them(agent, user):
         return turn.choice and turn.unchecked
 
     assert order("pad thai for my son") is order("pad thai for the family") is None
+    assert order("dinner for my son") is None
     assert order("pad thai") == (said,)
     assert order("pad thai for me") == ()
 
@@ -132,6 +133,25 @@ def test_a_limit_in_another_language_is_kept_and_never_passed_in_silence(agent, 
     assert said in agent.recall(user, "Book me a flight").prompt
     ranked = agent.rank(user, "Dinner", ["celery soup", "house special"])
     assert [(one.option.label, one.unchecked) for one in ranked] == [("house special", (said,))]
+
+
+def test_an_allergen_is_found_where_food_is_not_expected(agent, user):
+    agent.observe(user, ALLERGY)
+    gifts = [Option(f"Scarf {n}", kind="gift") for n in range(12)]
+    box = Option("Treats box", kind="gift", attributes={"description": "Satay bites and sweets"})
+    warned = [
+        one.option.label for one in agent.rank(user, "A gift", [*gifts, box]) if one.unchecked
+    ]
+    assert warned == ["Treats box"]
+    toast = Option("The Elvis", attributes={"description": "Banana and peanut butter on toast"})
+    assert agent.rank(user, "Surprise me", [toast]) == []
+
+
+def test_merino_is_wool(agent, user):
+    agent.observe(user, "I'm allergic to wool")
+    materials = ("merino", "cotton", "wool")
+    knits = [Option(f"No. {n}", attributes={"material": one}) for n, one in enumerate(materials)]
+    assert [one.option.label for one in agent.rank(user, "A jumper", knits)] == ["No. 1"]
 
 
 def test_an_app_adds_its_own_foods(home):

@@ -34,7 +34,7 @@ def test_reported_statements(agent, outside_data):
 
 def test_generated_searches_beat_the_word_matcher():
     scores = simulate(Job(benchmark=Searches()))
-    assert scores["plain"] >= 0.98 and scores["follow_ups"] >= 0.95
+    assert scores["all"] >= 0.98 and scores["follow_ups"] >= 0.95
     assert scores["all"] > scores["word_matcher"]["all"] and scores["missed_in_silence"] == 0
 
 

@@ -64,6 +64,12 @@ def test_constraints_add_up_over_messages_that_ignore_the_question(agent, user):
     assert agent.say(user, "in blue?", options=TENTS).turn.unmet == ()
 
 
+def test_a_refusal_holds_where_the_request_has_no_condition(agent, user):
+    agent.set_preference(user, "tea", stance="favourite")
+    assert agent.say(user, "Get me a drink", options=["tea", "cola"]).choice.label == "tea"
+    assert agent.say(user, "another").choice.label == "cola"
+
+
 def test_a_taste_ranks_what_the_request_leaves(agent, user, pick):
     agent.set_preference(user, "green", stance="favourite", attribute="colour")
     assert pick(TENTS, "a tent under £200") == "Cirrus"

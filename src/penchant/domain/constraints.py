@@ -70,7 +70,8 @@ class Constraints:
     people: tuple[str, ...] = ()
     """Whom it is for, such as "son", "me" or "everyone"."""
 
-    def __bool__(self) -> bool:
+    @property
+    def narrows(self) -> bool:
         return bool(self.conditions or self.order)
 
     @property

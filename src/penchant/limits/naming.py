@@ -10,7 +10,7 @@ from penchant.domain.roles import Role
 from penchant.domain.words import folded, stem
 from penchant.language import spelling
 from penchant.language.embedder import Embedder
-from penchant.language.matching import Matcher, words_in
+from penchant.language.matching import Matcher, singular, words_in
 from penchant.language.readers.base import Judge
 from penchant.language.requests.index import NO, YES, Column, Index, Mask
 from penchant.limits.contents import CODE
@@ -21,12 +21,29 @@ Verdicts = NDArray[np.int8]
 UNSETTLED = -1
 MOST_VALUES, MOST_READ = 200, 16
 SURE_IT_BREAKS = 0.9
+MATERIALS = {
+    "wool": "woollen woolen merino lambswool cashmere mohair alpaca angora tweed sheepskin",
+    "leather": "suede nubuck calfskin cowhide lambskin sheepskin shearling",
+    "latex": "rubber",
+    "feather": "eiderdown",
+    "fur": "mink shearling sheepskin",
+}
+"""Other words by which a listing gives a material that people avoid."""
 
 
 def by_name(limit: Claim, index: Index) -> Verdicts:
     """What labels, values and descriptions settle by naming the thing, or another in its place."""
-    has, lacks = index.mask(), index.mask()
     subject = _less_kind(limit.subject, index)
+    has, lacks = _naming(subject, limit, index)
+    for sort in MATERIALS.get(singular(subject.lower()), "").split():
+        has |= _naming(sort, limit, index)[0]
+    kept, broken = (has, lacks & ~has) if limit.stance is Stance.REQUIRED else (lacks & ~has, has)
+    return np.select([broken, kept], [Safety.BREAKS, Safety.SAFE], UNSETTLED).astype(np.int8)
+
+
+def _naming(subject: str, limit: Claim, index: Index) -> tuple[Mask, Mask]:
+    """The options that are said to have the thing, and those that are said to lack it."""
+    has, lacks = index.mask(), index.mask()
     matcher = Matcher([subject])
     keys = [stem(word.text) for word in words_in(subject)]
     own = [
@@ -46,8 +63,7 @@ def by_name(limit: Claim, index: Index) -> Verdicts:
             (lacks if match.denied else has)[place] = True
     for kind in (kind for kind in index.kinds if matcher.find(kind)):
         has[index.kinds[kind]] = True
-    kept, broken = (has, lacks & ~has) if limit.stance is Stance.REQUIRED else (lacks & ~has, has)
-    return np.select([broken, kept], [Safety.BREAKS, Safety.SAFE], UNSETTLED).astype(np.int8)
+    return has, lacks
 
 
 def _prose(text: str, subject: str) -> str:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from anyio import to_thread
+from numpy.typing import NDArray
 
 from penchant.beliefs.memory import Memory
 from penchant.beliefs.statements import Limit, Statements
@@ -143,12 +144,13 @@ async def screen(
 ) -> Screening:
     """The verdict on every option under every limit."""
     edible = await sorts.edible(index, table, request, embedder)
-    if edible.any():
-        await to_thread.run_sync(contents_of, index, table)
     bans = [_ban(limit.claim, table) for limit in limits]
+    if edible.any() or any(bans):
+        await to_thread.run_sync(contents_of, index, table)
+    judging = _Judging(index, table, edible, request, reader, embedder)
     rows = []
     for limit, ban in zip(limits, bans, strict=True):
-        row = await _verdicts(limit.claim, ban, index, table, edible, request, reader, embedder)
+        row = await (judging.of_food(limit.claim, ban) if ban else judging.of_other(limit.claim))
         rows.append(_as_they_said(row, limit, index, statements))
     return Screening(limits, np.stack(rows), np.array(binding), bans, index, table, edible)
 
@@ -179,51 +181,56 @@ def _ban(limit: Claim, table: FoodTable) -> Ban | None:
     return None if about_looks else ban_of(limit, table)
 
 
-async def _verdicts(
-    limit: Claim,
-    ban: Ban | None,
-    index: Index,
-    table: FoodTable,
-    edible: Mask,
-    request: str,
-    reader: Judge,
-    embedder: Embedder,
-) -> Verdicts:
-    as_food = None
-    if ban:
-        as_food = (
-            food_verdicts(ban, index, table) if edible.any() else np.zeros(index.size, np.int8)
-        )
-    if limit.foreign:
-        # It may rule out more than the foods that were recognised in it.
-        found = Safety.UNKNOWN if as_food is None else np.maximum(as_food, Safety.UNKNOWN)
-        return np.where(edible, found, Safety.SAFE).astype(np.int8)
-    if ban and as_food is not None and ban.exact and edible.all():
-        return as_food.copy()
-    named = naming.by_name(limit, index)
-    allergy = bool(ALLERGY.search(limit.quote))
-    if ban and as_food is not None:
-        if not ban.exact:
+@dataclass(frozen=True)
+class _Judging:
+    """The verdicts on a catalogue's options, one limit at a time."""
+
+    index: Index
+    table: FoodTable
+    edible: Mask
+    request: str
+    reader: Judge
+    embedder: Embedder
+
+    async def of_food(self, limit: Claim, ban: Ban) -> Verdicts:
+        as_food = food_verdicts(ban, self.index, self.table)
+        if limit.foreign:
+            # It may rule out more than the foods that were recognised in it.
+            as_food = np.maximum(as_food, Safety.UNKNOWN)
+        elif not ban.exact:
+            named = naming.by_name(limit, self.index)
             as_food = np.maximum(np.minimum(as_food, Safety.LIKELY), named)
-        # Almond soap is worth a warning to someone allergic. "I never buy Apple" is no diet at all.
-        most = (
-            Safety.UNKNOWN
-            if allergy
-            else Safety.SAFE
-            if ban.diet or EATEN.search(limit.quote)
-            else Safety.BREAKS
-        )
-        return np.where(edible, as_food, np.clip(named, 0, most)).astype(np.int8)
-    guessed = await naming.by_meaning(limit, index, request, reader, embedder)
-    (lead,) = await sorts.food_leads([limit.subject], embedder)
-    if edible.any() and (
-        lead >= 0 or EATEN.search(limit.quote) or (allergy and lead > embedder.cutoffs.may_be_food)
-    ):
-        contents = contents_of(index, table)
-        known = np.array([own.plain or own.lists_ingredients for own in contents])
-        unknown = edible & ~(known & (limit.stance is Stance.HARD_LIMIT))
-        guessed = np.maximum(guessed, Safety.UNKNOWN * unknown)
-    return np.where(named == UNSETTLED, guessed, named).astype(np.int8)
+        rest = 0 if self.edible.all() else await self._if_inedible(limit, ban, as_food)
+        return np.where(self.edible, as_food, rest).astype(np.int8)
+
+    async def _if_inedible(self, limit: Claim, ban: Ban, as_food: Verdicts) -> NDArray[Any]:
+        """A diet is only about food. "I never buy Apple" is not, and nor is an allergy."""
+        allergy = limit.foreign or ALLERGY.search(limit.quote)
+        if not allergy and (ban.diet or EATEN.search(limit.quote)):
+            return np.zeros_like(as_food)
+        named = np.maximum(naming.by_name(limit, self.index), Safety.SAFE)
+        if not allergy:
+            return named
+        # Almond soap, or satay in a gift box, is worth a warning.
+        suspects = np.flatnonzero(~self.edible & (as_food >= Safety.LIKELY)).tolist()
+        named[await sorts.may_be_food(self.index, suspects, self.embedder)] = Safety.UNKNOWN
+        return np.minimum(named, Safety.UNKNOWN)
+
+    async def of_other(self, limit: Claim) -> Verdicts:
+        """A limit on something that the table does not have, which may yet be a food."""
+        if limit.foreign:
+            return (Safety.UNKNOWN * self.edible).astype(np.int8)
+        index, named = self.index, naming.by_name(limit, self.index)
+        guessed = await naming.by_meaning(limit, index, self.request, self.reader, self.embedder)
+        (lead,) = await sorts.food_leads([limit.subject], self.embedder)
+        least = self.embedder.cutoffs.may_be_food if ALLERGY.search(limit.quote) else 0
+        if self.edible.any() and (lead >= least or EATEN.search(limit.quote)):
+            known = np.array(
+                [c.plain or c.lists_ingredients for c in contents_of(index, self.table)]
+            )
+            unknown = self.edible & ~(known & (limit.stance is Stance.HARD_LIMIT))
+            guessed = np.maximum(guessed, Safety.UNKNOWN * unknown)
+        return np.where(named == UNSETTLED, guessed, named).astype(np.int8)
 
 
 def _as_they_said(row: Verdicts, limit: Limit, index: Index, statements: Statements) -> Verdicts:

@@ -1,9 +1,11 @@
 """Which options of a catalogue are food or drink. Where that is in doubt, they are."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 import numpy as np
 
+from penchant.domain.options import Option
 from penchant.domain.roles import Role
 from penchant.language.embedder import Embedder
 from penchant.language.matching import singular, words_in
@@ -24,10 +26,13 @@ OTHER = (
     *("a shell command", "source code", "a file", "an appointment", "an email", "a colour"),
     *("a person's name", "medicine", "a bag", "a vehicle", "sport", "a movie"),
     *("kitchenware", "a kitchen appliance", "a mug", "a lamp", "a toy", "cosmetics"),
+    *("a table", "a chair"),
 )
 SAMPLE = 12
 """How many labels of a kind are embedded."""
 KNOWN_SHARE = 1 / 3
+MENU_SHARE = 2 / 3
+"""A catalogue is a menu if more than this share of it is food."""
 MOST_EMBEDDED = 200
 
 
@@ -45,27 +50,58 @@ async def food_leads(texts: Sequence[str], embedder: Embedder) -> list[float]:
 
 
 async def edible(index: Index, table: FoodTable, request: str, embedder: Embedder) -> Mask:
-    listed = index.mask()
+    listed, mask, doubtful = index.mask(), index.mask(), index.mask()
     for column in index.columns.values():
         listed |= column.present & (column.role is Role.CONTENTS)
-    mask, cutoffs = index.mask(), embedder.cutoffs
     for kind, places in groups(index).items():
-        if listed[places].any() or any(singular(w.text) in FOOD_KINDS for w in words_in(kind)):
+        if listed[places].any() or _is_food_kind(kind, table):
             mask[places] = True
             continue
-        labels = [index.catalogue[place].label for place in places[:SAMPLE]]
-        often_known = np.mean([_names_food(label, table) for label in labels]) >= KNOWN_SHARE
-        own, *of_labels = await food_leads([kind or request or labels[0], *labels], embedder)
-        mean = np.mean(of_labels)
-        if kind:
-            # Walnut tables and cream sofas are no food, but what is "from the grill" is.
-            by_labels = often_known and mean > cutoffs.likely_food and own > cutoffs.surely_no_food
-            mask[places] = own >= 0 or by_labels
-        else:
-            mask[places] = own >= 0 or often_known or mean >= 0
+        options = [index.catalogue[place] for place in places[:SAMPLE]]
+        (lead,) = await food_leads([kind or request or options[0].label], embedder)
+        if kind and lead <= embedder.cutoffs.surely_no_food:
+            continue
+        doubtful[places] = True
+        mask[places] = lead >= 0 or await _look_like_food(options, table, embedder)
         if not kind and not mask[places[0]]:
             mask[await _stray_foods(index, table, embedder)] = True
-    return mask
+    # On a menu, a section may be called anything.
+    return mask | doubtful if mask.mean() > MENU_SHARE else mask
+
+
+def _is_food_kind(kind: str, table: FoodTable) -> bool:
+    """As "mains" and "iced coffee" are, and "coffee table" is not."""
+    named = any(singular(word.text) in FOOD_KINDS for word in words_in(kind))
+    return named or any(mention.end == len(kind) for mention in table.mentions(kind))
+
+
+async def _look_like_food(options: Sequence[Option], table: FoodTable, embedder: Embedder) -> bool:
+    async def weigh(texts: list[str]) -> tuple[bool, float]:
+        often_known = np.mean([_names_food(text, table) for text in texts]) >= KNOWN_SHARE
+        return bool(often_known), fmean(await food_leads(texts, embedder))
+
+    often_known, lead = await weigh([option.label for option in options])
+    if not options[0].kind and (often_known or lead >= 0):
+        return True
+    # Walnut tables and cream sofas are no food, but what is "from the grill" is.
+    if often_known and lead > embedder.cutoffs.likely_food:
+        return True
+    # Any description may have a word such as "cream" or "chip" in it.
+    often_known, lead = await weigh([*map(_described, options)])
+    return often_known and lead >= 0
+
+
+async def may_be_food(index: Index, places: list[int], embedder: Embedder) -> list[int]:
+    """Those of these options that are not clearly something else, by all that is said of them."""
+    if not places or len(places) > MOST_EMBEDDED:
+        return places
+    leads = await food_leads([_described(index.catalogue[place]) for place in places], embedder)
+    return [p for p, lead in zip(places, leads, strict=True) if lead > embedder.cutoffs.may_be_food]
+
+
+def _described(option: Option) -> str:
+    texts = (str(v) for k, v in option.attributes.items() if v and option.roles.get(k) is Role.TEXT)
+    return ". ".join([option.label, *texts])
 
 
 async def _stray_foods(index: Index, table: FoodTable, embedder: Embedder) -> list[int]:

@@ -82,7 +82,9 @@ def _settled(assessment: Assessment) -> bool:
     ordered = (
         constraints.order and constraints.order.attribute and not constraints.order.after_tastes
     )
-    alone = len(assessment.candidates) == 1 and (constraints or not record.occasion.allow_none)
+    alone = len(assessment.candidates) == 1 and (
+        constraints.narrows or not record.occasion.allow_none
+    )
     nearest = assessment.fit.misses[assessment.candidates[0]] > 0
     return bool(record.at_once or ordered or alone or nearest or constraints.names_item)
 

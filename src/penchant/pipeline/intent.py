@@ -74,7 +74,9 @@ class Heard:
             return self.asks or any(self._bears(c) for c in self._conditions if c.sure >= FIRM)
         # After "something yellow", "a coat" narrows the search. "Get me a coat" starts one.
         had_kind = any(condition.field == "kind" for condition in self.earlier.conditions)
-        narrows = self._conditions and self.earlier and not (had_kind or self.earlier.names_item)
+        narrows = (
+            self._conditions and self.earlier.narrows and not (had_kind or self.earlier.names_item)
+        )
         return bool(narrows and not acts.WANTS.search(text)) or self._only_wishes
 
     @cached_property

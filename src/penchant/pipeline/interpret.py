@@ -19,8 +19,8 @@ from penchant.language.requests.index import Index
 from penchant.language.requests.mentions import Mention
 from penchant.language.requests.message import INDIFFERENCE, Attitude, Message
 from penchant.limits.spotting import people_in
-from penchant.pipeline import foods
 from penchant.limits.table import FoodMention
+from penchant.pipeline import foods
 from penchant.pipeline.filter import scope_of
 from penchant.pipeline.learn import lasts, limits_in
 from penchant.pipeline.services import Services
