@@ -1,9 +1,11 @@
 """A message while it is being read: its words, which are spoken for, and what is negated."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from enum import Enum
 from functools import cached_property
+from operator import itemgetter
 
 from penchant.domain.evidence import Claim, Stance
 from penchant.language.matching import DENIED_AFTER, Word, singular, words_in
@@ -35,6 +37,8 @@ INDIFFERENCE = re.compile(
 SURE_OF_STANCE = 0.9
 """How sure the reader must be to overrule the grammar."""
 FRAGMENT_WORDS, BRIEF_WORDS = 4, 12
+CLAUSE_REACH = 120
+"""In characters."""
 REACH = 6
 """How many words may stand between a "not" and what it negates."""
 
@@ -70,8 +74,12 @@ class Message:
                 yield word
 
     def clause(self, start: int, end: int) -> tuple[int, int]:
-        first = max((stop for _, stop in self._breaks if stop <= start), default=0)
-        return first, min((at for at, _ in self._breaks if at >= end), default=len(self.text))
+        """Where the clause around a span starts and ends, as far as its words can bear on it."""
+        earlier = bisect_right(self._breaks, start, key=itemgetter(1))
+        later = bisect_left(self._breaks, end, key=itemgetter(0))
+        first = self._breaks[earlier - 1][1] if earlier else 0
+        last = self._breaks[later][0] if later < len(self._breaks) else len(self.text)
+        return max(first, start - CLAUSE_REACH), min(last, end + CLAUSE_REACH)
 
     def before(self, start: int) -> str:
         """The clause up to `start`, in lower case."""
