@@ -50,6 +50,8 @@ def absorb(memory: Memory, evidence: Evidence, vectors: Vectors) -> Learned:
         return nothing_learned(
             evidence, "The limit stays until its end is confirmed, when it next matters."
         )
+    if evidence.confirms and evidence.accepted is not None:
+        return nothing_learned(evidence, "It settles whether that option keeps to their limit.")
     aside = evidence.one_off or (evidence.occasion and evidence.occasion.aside)
     reason = "It was a one-off, so nothing changes." if aside else "It settles no preference yet."
     return nothing_learned(evidence, reason)

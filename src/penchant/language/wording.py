@@ -97,7 +97,7 @@ def confirm(question_id: str, option: Option, limit: Limit, reason: str) -> Aske
     if limit.ended_by:
         text = f"{told} I have since heard otherwise. Has it ended, so that {option} is all right?"
     else:
-        text = f"{told} About {option}, {reason}. Is it all right for you?"
+        text = f"I should check {option}, as {reason}. {told} Is it all right for you?"
     return Asked(
         question=Question(id=question_id, text=text, attribute=None, choices=(option.label,)),
         listed=(option.identity,),
