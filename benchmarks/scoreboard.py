@@ -131,7 +131,7 @@ def main(
     possible = [one for one in chosen if one.needs is None or one.needs.exists()]
     with ProcessPoolExecutor(2, max_tasks_per_child=1) as pool:
         now = dict(zip((one.name for one in possible), pool.map(figures_of, possible), strict=True))
-    console = Console(width=110)
+    console = Console(width=120)
     console.print(table(boards[mode], now))
     for trial in (one for one in chosen if one not in possible):
         console.print(f"{trial.name} was not run: there is no {trial.needs}.", markup=False)

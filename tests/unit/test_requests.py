@@ -70,6 +70,28 @@ def test_a_refusal_holds_where_the_request_has_no_condition(agent, user):
     assert agent.say(user, "another").choice.label == "cola"
 
 
+@pytest.mark.parametrize(
+    "text", ["keep going", "Maybe not. One more idea?", "we own that already", "other than that?"]
+)
+def test_ways_to_ask_for_another(agent, user, text):
+    first = agent.say(user, "the cheapest green tent", options=TENTS).choice
+    assert (first.label, agent.say(user, text).choice.label) == ("Cirrus", "Stratus")
+
+
+def test_a_taste_that_speaks_against_the_open_offer_gets_another(agent, user):
+    agent.say(user, "Get me a drink", options=["espresso", "cola"])
+    agent.say(user, "espresso")
+    assert agent.say(user, "I hate espresso").choice.label == "cola"
+
+
+def test_a_number_falls_between_a_minimum_and_a_maximum(agent, user):
+    names = ("min_age", "min_players", "max_players")
+    rows = {"Alto": (10, 2, 6), "Brio": (4, 2, 3), "Coda": (5, 2, 5)}
+    games = [Option(k, attributes=dict(zip(names, v, strict=True))) for k, v in rows.items()]
+    ranking = agent.rank(user, "4 players, one is a 6 year old", games)
+    assert [one.option.label for one in ranking if not one.unmet] == ["Coda"]
+
+
 def test_a_taste_ranks_what_the_request_leaves(agent, user, pick):
     agent.set_preference(user, "green", stance="favourite", attribute="colour")
     assert pick(TENTS, "a tent under £200") == "Cirrus"

@@ -6,6 +6,7 @@ something to say of any two sentences, so likeness first decides which statement
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from statistics import median
 
 from penchant.domain.evidence import Claim, Stance
 from penchant.domain.options import Value
@@ -20,6 +21,7 @@ UNRELATED, RELATED, NEARLY_BEST = 0.2, 0.36, 0.06
 STATEMENTS_READ, OPTIONS_READ = 3, 8
 INDIRECT = 0.9
 """How sure a link can be when the value was not named."""
+LEAST_LEAD = 0.1
 UNNAMED = 0.6
 """How much a dislike counts against an option, if others name the disliked thing more fully."""
 LIKING = 0.7
@@ -56,9 +58,14 @@ async def read_against(
     linked: list[list[Claim]] = [[] for _ in claims]
     naming = {sentence: _naming(sentence, claims, labels) for sentence in (*bearing, *wishes)}
     verdicts = await judge.judge([(sentence, labels[value]) for sentence, value in pairs])
-    for (sentence, value), verdict in zip(pairs, verdicts, strict=True):
-        claim, lead = claims[speaker[sentence]], verdict.favoured - verdict.disliked
-        if abs(lead) > 0.1 and (claim.lasting or lead < 0 or claim.stance.positive):
+    leads = {pair: v.favoured - v.disliked for pair, v in zip(pairs, verdicts, strict=True)}
+    # A wish that most of the options meet can tell them apart only by chance.
+    idle = {w for w in wishes if median(v for (s, _), v in leads.items() if s == w) > LEAST_LEAD}
+    for (sentence, value), lead in leads.items():
+        claim = claims[speaker[sentence]]
+        if sentence in idle and lead > 0:
+            continue
+        if abs(lead) > LEAST_LEAD and (claim.lasting or lead < 0 or claim.stance.positive):
             stance = Stance.LIKED if lead > 0 else Stance.DISLIKED
             sure = round((LIKING * lead**4 if lead > 0 else -INDIRECT * lead) * claim.sure, 3)
             if lead < 0 and naming[sentence] and value not in naming[sentence]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from penchant.domain.constraints import FIRM, GUESS, SURE_GUESS, Condition, Constraints
+from penchant.domain.constraints import FIRM, GUESS, Condition, Constraints
 from penchant.domain.preferences import Learned
 from penchant.domain.turns import TurnRecord
 from penchant.domain.words import stems
@@ -53,7 +53,10 @@ async def constraints_in_answer(
 
     def binds(condition: Condition) -> bool:
         if condition not in own:
-            return condition.sure >= (GUESS if brief else SURE_GUESS)
+            # A story has stray words and numbers in it, as in "even one flight of stairs".
+            stray = condition.field == "word" or condition.low == condition.high
+            doubted = not brief and stray and condition.wanted
+            return condition.sure >= (GUESS if brief else FIRM) and not doubted
         # The beliefs weigh hints, and weigh even a plain dislike if "none" is a choice.
         plain = brief and condition.sure >= (GUESS if condition.wanted else FIRM)
         return plain and not (record.occasion.allow_none or (condition.wanted and ranks_values))

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from penchant.domain.constraints import GUESS, Term
+from penchant.domain.constraints import FIRM, GUESS, Term
 from penchant.language.matching import DENIED_AFTER
 from penchant.language.requests.index import Index
-from penchant.language.requests.mentions import Mention
+from penchant.language.requests.mentions import FEATURE, Mention
 from penchant.language.requests.message import Attitude, Message
 from penchant.limits import sorts
 from penchant.limits.table import FoodMention
@@ -57,7 +57,8 @@ def wanted(message: Message, named: Sequence[FoodMention], index: Index) -> Iter
         if not food.is_diet and (food.basic if index.columns else tagged):
             attitude, terms = message.attitude(start, end), (Term("food", food.name),)
             message.take(start, end)
-            yield Mention(start=start, end=end, terms=terms, sure=WANTED_FOOD, attitude=attitude)
+            sure = FIRM if FEATURE.search(message.before(start)) else WANTED_FOOD
+            yield Mention(start=start, end=end, terms=terms, sure=sure, attitude=attitude)
 
 
 def _in_label(message: Message, start: int, end: int, index: Index) -> bool:

@@ -195,7 +195,7 @@ async def _by_meaning(
     settled = {term.attribute for m in wanted if m.sure >= FIRM for term in m.terms}
     values = await paraphrases.values_meant(message, index, scope, settled, services.embedder)
     if index.columns and not index.has_places and not names_item:
-        dishes = {message.text[m.start : m.end].lower() for m in named if not m.foods[0].basic}
+        dishes = {message.text[a:b].lower(): food.name for (food, *_), a, b, _ in named}
         values += await paraphrases.items_meant(message, index, scope, dishes, services.embedder)
     return guessed + [_with_attitude(message, mention) for mention in values]
 

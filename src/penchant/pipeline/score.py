@@ -1,6 +1,6 @@
 """Score: which options the person would like best, by all that is believed of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -76,7 +76,17 @@ async def outlook_for(
     wishes = [request, *filter(None, answers)]
     outlook = look(person.memory, occasion, vectors, services.clock(), said, wishes, prior)
     places = record.occasion.catalogue.places
-    return replace(outlook, favoured={o.id for o in options if fit.leanings[places[o.id]]})
+    leaning = [option for option in options if fit.leanings[places[option.id]]]
+    remembered = (one.claim for one in said if one.evidence is not request)
+    return replace(outlook, favoured=_favoured(leaning, options, remembered))
+
+
+def _favoured(leaning: list[Option], options: Sequence[Option], said: Iterable[Claim]) -> set[str]:
+    """A passing word of the request counts only on a matter where they have stated no liking."""
+    liked = {claim.value.slot.attribute for claim in said if claim.value and claim.stance.positive}
+    others = frozenset().union(*(option.values for option in options if option not in leaning))
+    own = {value.slot.attribute for option in leaning for value in option.values - others}
+    return set() if own and own <= liked else {option.id for option in leaning}
 
 
 def _tie_break(constraints: Constraints, occasion: Occasion) -> tuple[Claim, ...]:

@@ -10,11 +10,15 @@ GREETING = re.compile(
 ANOTHER = re.compile(
     r"\b(?:else|others?|another|different|alternatives?|next(?! \w+day| week| month| year| to)"
     r"|(?<!same )again)\b(?! than)"
-    r"|\bmore\W*(?:$|please|options|choices|like)|\b(?:any|some) more\b",
+    r"|\bmore\W*(?:$|please|options|choices|like)|\b(?:any|some|one) more\b"
+    r"|\bkeep (?:going|looking|trying)\b|\b(?:that|this|it) (?:the only|all you)\b",
     re.IGNORECASE,
 )
 _TURNS_DOWN = re.compile(
-    r"^\W*(?:(?:ugh|hm+|um+|oh)\W+)?(?:no|nope|nah|meh|pass|rather not|not really)\b"
+    r"^\W*(?:(?:ugh|hm+|um+|oh)\W+)?"
+    r"(?:no|nope|nah|meh|pass|(?:rather|maybe|probably) not|not really)\b"
+    r"|\bnot (?:sure|convinced|keen)\b.*\b(?:that|it)\b|\bnot for (?:me|us)\b"
+    r"|\balready\b.*\b(?:that|it)\b|\b(?:that|it)\b.*\balready\b"
     r"|\b(?:apart from|besides|other than|seen|had|tried|has|have|got|done|been to)"
     r" (?:that|this)\b"
     r"|(?:\bnot|n'?t|\b(?:do|would)nt)(?: \w+){0,4} (?:that|this|it|those)"

@@ -29,7 +29,7 @@ ERRAND_WORDS = word_set(
     nice offer option order perfect pick place please prefer preferably put recommend right say
     search searching see sell send show sort sound stand stuff style suggest suggestion suit
     suitable take tell thank thing think time today tonight try trying type use wanna want wanted
-    way wear wish wonderful hmm lol meh nah nope tbh ugh"""
+    way wear wish wonderful favorite favourite preferred hmm lol meh nah nope tbh ugh"""
 )
 """Words that any request may hold, whatever it is for."""
 COMMON_WORDS = FUNCTION_WORDS | ERRAND_WORDS

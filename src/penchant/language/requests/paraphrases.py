@@ -1,13 +1,13 @@
 """What the words that are left mean in the catalogue's terms, by their embeddings."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from penchant.domain.constraints import FIRM, GUESS, Term
+from penchant.domain.constraints import FAINT, FIRM, GUESS, Term
 from penchant.domain.options import spoken
 from penchant.domain.roles import Role
 from penchant.domain.vectors import Vector, Vectors
@@ -39,7 +39,7 @@ class Phrase(NamedTuple):
     marked: bool
     """The reader took it for something wanted or unwanted, or it is a name or a rare word."""
     in_brief: bool = True
-    """Its sentence is short."""
+    """Its sentence is short, or points to it. Otherwise, only another name for a value counts."""
 
 
 class Paraphrase(NamedTuple):
@@ -71,7 +71,7 @@ def _phrases(message: Message, index: Index) -> list[Phrase]:
         stands_out = message.is_capitalised(start) or (brief and (rare or "-" in text))
         wanted = message.qualifies_kind(end) or ASKED_FOR.search(message.before(start))
         marked = bool(message.claim_on(start, end) or stands_out or wanted)
-        return Phrase(text, start, end, marked, brief)
+        return Phrase(text, start, end, marked, brief or bool(stands_out or wanted))
 
     phrases = [phrase(*span) for span in spans[: 4 * MOST_PHRASES]]
     return sorted(phrases, key=lambda found: not found.marked)[:MOST_PHRASES]
@@ -149,9 +149,9 @@ async def values_meant(
 
 
 async def items_meant(
-    message: Message, index: Index, scope: Mask, foods: Container[str], embedder: Embedder
+    message: Message, index: Index, scope: Mask, foods: Mapping[str, str], embedder: Embedder
 ) -> list[Mention]:
-    """The options whose label is like a phrase. One of `foods` that is like none is not stocked."""
+    """The options whose label is like a phrase. For `foods`, their contents decide if none is."""
     phrases = [p for p in _phrases(message, index) if p.marked or message.is_fragment]
     if not phrases or scope.sum() > MOST_VALUES:
         return []
@@ -164,7 +164,7 @@ async def items_meant(
         alike = best >= (cutoffs.same_dish if is_food else cutoffs.same_item)
         if (alike or is_food) and message.is_free(start, end):
             near = np.flatnonzero(scores >= best - cutoffs.clear_lead) if alike else ()
-            terms = tuple(Term("item", labels[at]) for at in near)
+            terms = tuple(Term("item", labels[at]) for at in near) or (Term("food", foods[text]),)
             found.append(Mention(start=start, end=end, terms=terms, sure=GUESS if alike else FIRM))
             message.take(start, end)
     return found
@@ -180,6 +180,9 @@ async def _mentions(paraphrase: Paraphrase, vectors: Vectors, embedder: Embedder
     best, *rest = np.argsort(-scores)[:2].tolist()
     mention = Mention(start=phrase.start, end=phrase.end, terms=(), attribute=column.attribute)
     sure = FIRM if relation == "same" else min(GUESS + score / 4 + 2 * MARKED * phrase.marked, 0.95)
+    if relation != "same" and not phrase.in_brief:
+        terms = (Term("value", values[best], column.attribute),)
+        return [replace(mention, terms=terms, sure=FAINT)]
     found = [
         replace(
             mention, terms=(Term("value", values[best], column.attribute),), sure=round(sure, 3)
