@@ -1,5 +1,6 @@
 """How time and memory grow: `make bench-scale`. Name some of the trials to run only those."""
 
+import gc
 import itertools
 import json
 import random
@@ -59,11 +60,14 @@ def turn(agent, user, rng, kinds=KINDS, questions=1):
     return done
 
 
-def compare(name, target, ours, baseline, rounds=60):
+def compare(name, target, ours, baseline, rounds=60, *, collect=False):
     """The two take turns, so that a noisy moment falls on both."""
     times = [], []
     for _ in range(rounds):
         for call, spent in zip((ours, baseline), times, strict=True):
+            if collect:
+                # With many new objects, a full collection would keep falling on the same side.
+                gc.collect()
             started = time.perf_counter()
             call()
             spent.append(1000 * (time.perf_counter() - started))
@@ -189,7 +193,8 @@ def limits():
                 lambda user=user, menu=menu: agent.rank(user, "Dinner", menu(), k=10)
                 for user in ("strict", "easy")
             )
-            compare(f"rank of {name} 5,000 under 20 limits against none", 2, strict, easy, 15)
+            title = f"rank of {name} 5,000 under 20 limits against none"
+            compare(title, 2, strict, easy, rounds=15, collect=True)
 
 
 def memory(turns=100_000):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from penchant.domain.options import Option
@@ -175,13 +176,14 @@ class ContentsReader:
         self._texts: dict[tuple[str, bool], Text] = {}
 
     def read(self, option: Option) -> Contents:
-        contents, label = Contents(), self._text(CODE.sub(" ", option.label))
+        name = option.label
+        contents, label = Contents(), self._text(CODE.sub(" ", name) if "." in name else name)
         contents.plain = label.plain
         _merge(contents, label)
         if option.kind:
             contents.usually |= self._text(option.kind).always
         for attribute, given in option.attributes.items():
-            role, name = option.roles.get(attribute), " ".join(name_words(attribute))
+            role, name = option.roles.get(attribute), _spaced(attribute)
             flag = YES_NO.get(given.lower()) if isinstance(given, str) else given
             if isinstance(flag, bool) and self._text(name).is_food:
                 self._flag(contents, name, flag)
@@ -239,6 +241,11 @@ class ContentsReader:
             is_recipe = bool(texts) and not allergens and ("ingredi" in name or not only_allergens)
             contents.lists_ingredients |= is_recipe
             contents.lists_allergens |= not is_recipe and "ingredi" not in name
+
+
+@lru_cache(maxsize=1024)
+def _spaced(attribute: str) -> str:
+    return " ".join(name_words(attribute))
 
 
 def _spelt_out(text: str) -> str:

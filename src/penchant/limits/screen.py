@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -166,13 +167,24 @@ def food_verdicts(ban: Ban, index: Index, table: FoodTable) -> Verdicts:
         contents, tagged = contents_of(index, table), index.mask()
         for places in sorts.groups(index).values() if ban.diet else ():
             tagged[places] = any(contents[at].tagged & ban.diet for at in places)
-        found = [
-            verdict(ban, own, others_tagged=marked).safety
-            for own, marked in zip(contents, tagged.tolist(), strict=True)
+        # Many options hold the same things, and each such set is judged once.
+        distinct, among = index.catalogue.derived((table, "distinct"), lambda: _distinct(contents))
+        rows = [
+            [verdict(ban, one, others_tagged=t).safety for one in distinct]
+            for t in (False, True)[: 1 + tagged.any()]
         ]
-        return np.array(found, dtype=np.int8)
+        found: Verdicts = np.array(rows, dtype=np.int8)[tagged.astype(int), among]
+        return found
 
     return index.catalogue.derived((table, ban), make)
+
+
+def _distinct(contents: Sequence[Contents]) -> tuple[list[Contents], NDArray[np.intp]]:
+    """Each different one of these, and the place among those of every one."""
+    fields = attrgetter(*Contents.__slots__)
+    first = {fields(one): one for one in contents}
+    places = {key: place for place, key in enumerate(first)}
+    return list(first.values()), np.array([places[fields(one)] for one in contents])
 
 
 def _ban(limit: Claim, table: FoodTable) -> Ban | None:
