@@ -101,6 +101,31 @@ def test_when_nothing_fits_it_says_so_and_offers_the_nearest(chat, text, nearest
     assert unmet in reply.text
 
 
+TOURS = shelf(
+    "tour", "price", ("Vineyard Bike Tour", 20), ("Glider Flight", 25), ("Ghost Walk", 30)
+)
+
+
+@pytest.mark.parametrize(
+    ("messages", "unmet", "never"),
+    [
+        (["the cheapest tour, no cycling"], "no cycling", "Vineyard Bike Tour"),
+        (["the cheapest tour", "no cycling, my knees are bad"], "no cycling", "Vineyard Bike Tour"),
+        (["the cheapest tour but nothing with heights"], "no heights", None),
+    ],
+)
+def test_an_exclusion_in_other_words_is_tried_and_never_passed_in_silence(
+    chat, messages, unmet, never
+):
+    reply = chat(*messages, options=TOURS)
+    assert reply.turn.unmet == (f"{unmet} (the catalogue does not say)",)
+    assert reply.choice.label != never
+
+
+def test_a_turn_of_phrase_is_no_exclusion(chat):
+    assert chat("the cheapest tour, no rush", options=TOURS).turn.unmet == ()
+
+
 def test_a_question_keeps_to_the_kind_that_was_asked_for(chat):
     assert set(chat("I need a backpack for my laptop", options=SHOP).question.choices) == {
         "blue",

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from penchant.domain.evidence import Claim
 
 FIRM, SURE_GUESS, GUESS, FAINT = 1.0, 0.75, 0.5, 0.2
-"""How sure a condition is. Only a firm one is ever unmet. A guess narrows the options where it
+"""How sure a condition is. Only a firm one can be missed. A guess narrows the options where it
 can, and a faint one only leans on the score."""
 
 Field = Literal["kind", "item", "value", "word", "food", "maybe food"]
@@ -43,6 +43,11 @@ class Condition:
     @property
     def is_range(self) -> bool:
         return (self.low, self.high) != (-math.inf, math.inf)
+
+    @property
+    def is_unverified(self) -> bool:
+        """Whether it rules out something that the catalogue has no word for."""
+        return not self.wanted and GUESS <= self.sure < FIRM and self.field != "maybe food"
 
     @property
     def field(self) -> Field | None:

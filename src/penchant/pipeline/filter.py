@@ -17,6 +17,7 @@ from penchant.limits.table import FoodTable
 ITEM, EXCLUSION, PLACE, BOUND, THING, VALUE = 12, 10, 8, 6, 5, 4
 """What it costs to miss each sort of condition, where they cannot all be met."""
 NO_OTHER = "another one"
+NOT_KNOWN = "(the catalogue does not say)"
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Fit:
     checks: list[tuple[str, Mask]]
     """The words of each firm condition, and the options that meet it."""
     unverifiable: tuple[str, ...]
-    """The words of bounds and orders on something that the catalogue does not give."""
+    """The words of bounds, orders and exclusions on something that the catalogue does not give."""
 
     def unmet(self, place: int) -> tuple[str, ...]:
         missed = (said for said, meeting in self.checks if not meeting[place])
@@ -49,6 +50,8 @@ def fit(index: Index, constraints: Constraints, table: FoodTable) -> Fit:
             unverifiable += [condition.said] * (condition.sure >= FIRM)
             continue
         meeting = meets(index, condition, table)
+        if condition.is_unverified:
+            unverifiable.append(f"{condition.said} {NOT_KNOWN}")
         if condition.field == "kind" and (in_scope & meeting).any():
             in_scope &= meeting
         if condition.wanted and condition.terms and condition.sure >= GUESS:

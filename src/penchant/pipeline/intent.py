@@ -71,7 +71,9 @@ class Heard:
             or found.constraints.order
             or found.dropped
         ):
-            return self.asks or any(self._bears(c) for c in self._conditions if c.sure >= FIRM)
+            return self.asks or any(
+                c.is_unverified or (c.sure >= FIRM and self._bears(c)) for c in self._conditions
+            )
         # After "something yellow", "a coat" narrows the search. "Get me a coat" starts one.
         had_kind = any(condition.field == "kind" for condition in self.earlier.conditions)
         narrows = (

@@ -68,10 +68,15 @@ async def interpret(
     prose = _labels_are_prose(index)
     named = () if prose else await foods.foods_in(message, index, services)
     found = [*foods.avoided(message, named, index)]
-    names, graded = await to_thread.run_sync(
-        _by_words, message, index, reading, earlier, catalogue.places.get(offered or ""), expected
-    )
-    found += names
+    graded: list[tuple[int, Condition | Order]] = []
+    if prose:
+        found += mentions.names_in(message, index, long=True)
+    else:
+        place = catalogue.places.get(offered or "")
+        names, graded = await to_thread.run_sync(
+            _by_words, message, index, reading, earlier, place, expected
+        )
+        found += names
     if not prose and not reading.unreadable:
         found += foods.wanted(message, named, index)
         found = _either(found, await _by_meaning(message, index, found, named, earlier, services))
@@ -121,8 +126,6 @@ def _by_words(
     expected: str,
 ) -> tuple[list[Mention], list[tuple[int, Condition | Order]]]:
     """Each step takes the words that it understands, so the more specific ones go first."""
-    if _labels_are_prose(index):
-        return [*mentions.names_in(message, index, long=True)], []
     mentions.respell(message, index)
     found = [*mentions.names_in(message, index, long=True)]
     named = index.matcher.find(message.text, message.words)
@@ -197,7 +200,8 @@ async def _by_meaning(
     if index.columns and not index.has_places and not names_item:
         dishes = {message.text[a:b].lower(): food.name for (food, *_), a, b, _ in named}
         values += await paraphrases.items_meant(message, index, scope, dishes, services.embedder)
-    return guessed + [_with_attitude(message, mention) for mention in values]
+    guessed += [_with_attitude(message, mention) for mention in values]
+    return guessed + await paraphrases.exclusions_left(message, index, scope, services.embedder)
 
 
 def _either(by_words: list[Mention], by_meaning: list[Mention]) -> list[Mention]:

@@ -234,4 +234,6 @@ def colours_in(message: Message, index: Index) -> Iterator[Mention]:
         yield mention
         if not terms:
             basic = Term("value", SHADES[word.text], columns[0].attribute)
-            yield replace(mention, terms=(basic,), sure=GUESS)
+            # Whoever rules out navy cannot be promised that a "blue" one is not.
+            ruled_out = message.attitude(word.start, word.end) is Attitude.UNWANTED
+            yield replace(mention, terms=(basic,), sure=FIRM if ruled_out else GUESS)

@@ -11,13 +11,15 @@ from penchant.domain.constraints import FAINT, FIRM, GUESS, Term
 from penchant.domain.options import spoken
 from penchant.domain.roles import Role
 from penchant.domain.vectors import Vector, Vectors
+from penchant.domain.words import stem
 from penchant.language import spelling
 from penchant.language.embedder import Embedder
-from penchant.language.matching import singular
+from penchant.language.matching import Word, singular, words_in
+from penchant.language.requests import acts
 from penchant.language.requests.index import YES, Column, Index, Mask
 from penchant.language.requests.lexicon import ACTIVITIES
 from penchant.language.requests.mentions import RARE, Mention
-from penchant.language.requests.message import Message
+from penchant.language.requests.message import Attitude, Message
 
 MOST_PHRASES, MOST_VALUES, KIND_EXAMPLES = 24, 200, 6
 AS_ALIKE = 0.8
@@ -168,6 +170,38 @@ async def items_meant(
             found.append(Mention(start=start, end=end, terms=terms, sure=GUESS if alike else FIRM))
             message.take(start, end)
     return found
+
+
+async def exclusions_left(
+    message: Message, index: Index, scope: Mask, embedder: Embedder
+) -> list[Mention]:
+    """What they rule out in words that the catalogue lacks, with the labels' words for it."""
+    refused = [word for word in message.leftovers() if _is_ruled_out(message, word)][:MOST_PHRASES]
+    if not refused:
+        return []
+    labels = (index.catalogue[place].label for place in np.flatnonzero(scope)[:MOST_VALUES])
+    known = sorted({word.text for label in labels for word in words_in(label)})
+    vectors = await embedder.embed([*known, *(word.text for word in refused)])
+    found = []
+    for text, start, end in refused:
+        alike = (w for w in known if vectors[w] @ vectors[text] >= embedder.cutoffs.same_item)
+        terms = tuple(Term("word", stem(word)) for word in (text, *alike))
+        found.append(
+            Mention(start=start, end=end, terms=terms, attitude=Attitude.UNWANTED, sure=GUESS)
+        )
+    return found
+
+
+def _is_ruled_out(message: Message, word: Word) -> bool:
+    """Both the grammar and the reader must say so, since "no rush" rules nothing out."""
+    claim = message.claim_on(word.start, word.end)
+    return (
+        claim is not None
+        and not claim.stance.positive
+        and message.is_negated(word.start, word.end)
+        and message.attitude(word.start, word.end) is Attitude.UNWANTED
+        and not acts.says_it_lasts(message.before(word.start))
+    )
 
 
 async def _mentions(paraphrase: Paraphrase, vectors: Vectors, embedder: Embedder) -> list[Mention]:
