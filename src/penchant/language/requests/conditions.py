@@ -43,7 +43,8 @@ def _condition(message: Message, group: Sequence[Mention]) -> Condition:
     if not wanted:
         is_diet = terms[0].field == "maybe food" and first.sure >= FIRM
         if not (is_diet or said.lower().endswith("free") or said.lower().startswith("un")):
-            said = f"{'no' if terms[0].field in ('food', 'word') or first.sure < FIRM else 'not'} {said}"
+            is_thing = terms[0].field in ("food", "word") or first.sure < FIRM
+            said = f"{'no' if is_thing else 'not'} {said}"
     attributes = {term.attribute for term in terms} or {first.attribute}
     return Condition(
         said=said,
