@@ -12,7 +12,8 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
-from benchmarks import menus
+from benchmarks import memory, menus
+from penchant.simulators.benchmarks.chats import Chats
 from penchant.simulators.benchmarks.crowd import Crowd
 from penchant.simulators.benchmarks.pahf import Embodied, Shopping
 from penchant.simulators.benchmarks.personalens import PersonaLens
@@ -24,19 +25,32 @@ from penchant.simulators.benchmarks.writing import Writing
 from penchant.simulators.harness.benchmark import Benchmark
 from penchant.simulators.harness.jobs import Job
 from penchant.simulators.harness.runs import simulate
-from training import evaluate, evaluate_hints
+from training import evaluate, evaluate_hints, evaluate_real
 
 HERE = Path(__file__).parent
 COMMITTED = HERE / "scoreboard.json"
 NOTICEABLE = 0.005
 """A figure that has moved this far is marked."""
 LOWER_IS_BETTER = ("silen", "safe_withheld", "warned", "opposite", "junk", "unmet", "it_knew")
+LOWER_IS_BETTER += ("no_label", "backwards", "never_stated", "errands")
 SEARCHES = ("all", "plain", "follow_ups", "missed_in_silence", "right_but_called_unmet")
 MENUS = (
     *("allergens.unsafe_withheld", "allergens.safe_warned"),
     *("allergens and ingredients.unsafe_withheld", "allergens and ingredients.safe_warned"),
     *("description.unsafe_silent", "description.unsafe_withheld", "description.safe_withheld"),
     *("name.unsafe_silent", "name.unsafe_withheld"),
+)
+
+CHATS = ("limits_held", "limits_with_no_label", "tastes_found", "tastes_backwards")
+REAL = (
+    *("limits.held", "limits.vows_held", "limits.never_stated"),
+    *("laps.found", "laps.backwards", "laps.stored_rightly"),
+    *("ccpe.found", "ccpe.backwards", "ccpe.stored_rightly"),
+    *("errands.store", "errands.store_a_limit"),
+)
+MEMORY = (
+    *("recalled", "recalled_among_others", "left_out_elsewhere", "changes", "additions_kept"),
+    *("pasted_ignored", "own_part_only", "tasks_ignored"),
 )
 
 Figures = dict[str, float]
@@ -76,6 +90,10 @@ def trials(data: Path, *, quick: bool) -> Iterator[Trial]:
     yield simulated("crowd", Crowd, ("success.alone", "success.pooled"), users=size(1, 3))
     yield simulated("style", Style, ("auc",), data=data / "authors.jsonl", users=size(2))
     yield simulated("PrefEval", PrefEval, ("accuracy", "recalled"), data=data / "prefeval")
+    yield simulated("real chats: LAPS's labels", Chats, CHATS, data=data / "laps", users=size(40))
+    yield Trial("real chats: our labels", partial(evaluate_real.measure, data), REAL, data / "laps")
+    cases = HERE / "data" / "memory_held_out.json"
+    yield Trial("memory, held out", partial(memory.measure, cases), MEMORY)
     yield simulated("writing", Writing, ("picked",), users=size(15, 60))
     for kinds in ("restaurant,apartment,song", "hotel,movie,doctor"):
         figures = (*SEARCHES, "word_matcher.all", "word_matcher.plain")

@@ -6,6 +6,7 @@ from langgraph.types import interrupt
 from pydantic import StringConstraints
 
 from penchant.domain.checks import MAX_TEXT
+from penchant.language.secrets import masked
 from penchant.nodes.state import State
 
 ANSWER: Any = (
@@ -19,4 +20,4 @@ async def clarify(state: State) -> State:
 
 
 def pause(question: object) -> str:
-    return str(interrupt(question, response_schema=ANSWER))
+    return masked(str(interrupt(question, response_schema=ANSWER)))

@@ -70,6 +70,9 @@ class Ledger(Protocol):
 
     async def turns(self, user: str) -> list[TurnRecord]: ...
 
+    async def expire_turns(self, now: float) -> None:
+        """Delete everyone's turns whose time is up."""
+
     async def unread(self, user: str) -> list[Unread]:
         """The words that wait to be read, oldest first."""
 

@@ -1,6 +1,7 @@
 """Each person's memory and vectors, cached in this process and checked against the ledger."""
 
 import threading
+import time
 from collections import ChainMap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -19,8 +20,6 @@ from penchant.stores.ledger import Ledger
 from penchant.stores.vectors.index import VectorIndex
 
 CACHED_KILOBYTES = 200_000
-RECALL_CACHE_SECONDS = 3600
-"""Beliefs fade with time, though little in this many seconds."""
 
 
 @dataclass(kw_only=True)
@@ -28,7 +27,7 @@ class RecallCache:
     """A person's preferences at one version of the ledger, ready to be recalled."""
 
     version: int
-    made: float
+    ends: float
     index: RecallIndex | None = None
     lines: Lines = field(default_factory=dict)
     rubrics: dict[str, tuple[Preference, ...]] = field(default_factory=dict)
@@ -36,7 +35,7 @@ class RecallCache:
     used: bool = False
 
     def holds(self, version: int, now: float) -> bool:
-        return version == self.version and now - self.made < RECALL_CACHE_SECONDS
+        return version == self.version and now < self.ends
 
 
 @dataclass
@@ -95,6 +94,7 @@ class People:
             await self._embed(person, key, texts)
             if any(one.id not in person.memory.evidence for one in evidence):
                 await to_thread.run_sync(person.memory.extend, evidence)
+        person.memory.expire(time.time())
         if key and person.indexed != (generation := self._index.generation):
             await self._index.put(key, person.vectors)
             person.indexed = generation

@@ -30,6 +30,9 @@ Stance = Literal[
     "at_most",
     "at_least",
     "stated",
+    "fact",
+    "instruction",
+    "retracted",
 ]
 Source = Literal[
     "statement",
@@ -120,6 +123,9 @@ class Claim(Stored):
     restated: bool = False
     about: str | None = None
     foreign: bool = False
+    until: float | None = Field(None, gt=0, lt=1e10)
+    replaces: tuple[str, ...] = ()
+    part_of: str | None = None
 
     @model_validator(mode="after")
     def _bound_has_number(self) -> "Claim":
@@ -174,6 +180,7 @@ class Evidence(Dated):
     confirms: str | None = None
     standards: tuple[Standard, ...] = ()
     kind: str | None = None
+    asked: str = ""
 
     def converted(self, fields: dict[str, Any]) -> dict[str, Any]:
         return fields | {"listed": tuple(map(_value, self.listed))}
@@ -186,6 +193,7 @@ class Unread(Stored):
     for_model: bool = False
     failed: bool = False
     after: str | None = None
+    in_chat: bool = False
 
 
 class Question(Stored):
@@ -279,6 +287,7 @@ class Turn(Dated):
     follows: str | None = None
     unmet: tuple[str, ...] = ()
     withheld: tuple[Withheld, ...] = ()
+    expires: float | None = None
 
     @model_validator(mode="after")
     def _asks_something(self) -> "Turn":

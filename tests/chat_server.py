@@ -19,8 +19,9 @@ class Reply:
     tool_calls: list | None = None
 
 
-def taste(quote, subject, stance="liked", when="", lasting=True):
-    return {"quote": quote, "subject": subject, "stance": stance, "when": when, "lasting": lasting}
+def taste(quote, subject, stance="liked", when="", lasting=True, about="", until=""):
+    said = {"quote": quote, "subject": subject, "stance": stance, "lasting": lasting}
+    return said | {"when": when, "about": about, "until": until}
 
 
 def reading(*tastes, flags=()):

@@ -3,13 +3,18 @@
 import random
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
 from pathlib import Path
 
-from penchant.language.readers.labels import FLAGS, STANCES, STAND_INS, TAGS, VERDICTS
+from penchant.language.readers.labels import CLAUSES, FLAGS, STAND_INS, TAGS, VERDICTS
+from training.examples import Example, shifted
 
 HERE = Path(__file__).parent
-MARKUP = re.compile(r"\[(\w+) ([^\]]+)\]|\{([A-Z])\}")
+WEIGHTS = HERE.parent / "src" / "penchant" / "language" / "readers" / "weights"
+MARKUP = re.compile(
+    rf"\[((?:{'|'.join(TAGS)})\*?) ([^\]]+)\]|\{{([A-Z])\}}|<(/?(?:{'|'.join(CLAUSES)}))>"
+)
+JOINTS = (", and", ", but", ";", ",", "", "")
+OWNER = re.compile(r"(?:my|our) (?=\w)")
 OPENERS = ("Honestly, ", "Well, ", "Oh, ", "To be honest ", "By the way, ", "FYI ", "Hmm, ", "So ")
 TAG_VERDICTS = {
     **dict.fromkeys(("love", "need"), "love"),
@@ -19,22 +24,8 @@ TAG_VERDICTS = {
 }
 
 
-@dataclass
-class Example:
-    text: str
-    flags: set[str]
-    spans: list[tuple[int, int, str]] = field(default_factory=list)
-    verdicts: list[tuple[str, str]] = field(default_factory=list)
-
-    @property
-    def holds_taste(self) -> bool:
-        """A bound within a request is for that request."""
-        passing = {"max", "min"} if "request" in self.flags else set()
-        return any(tag in STANCES and tag not in passing for _, _, tag in self.spans)
-
-
-def read_lines() -> list[str]:
-    files = sorted((HERE / "sentences").glob("*.txt"))
+def read_lines(pattern: str = "sentences/*.txt") -> list[str]:
+    files = sorted(HERE.glob(pattern))
     return [
         line
         for file in files
@@ -65,50 +56,64 @@ class Corpus:
             self._join(example, self._fill(self.random.choice(others), rivals))
         if self.random.random() < 0.1 and "foreign" not in example.flags:
             opener = self.random.choice(OPENERS)
-            example.spans = [(a + len(opener), b + len(opener), t) for a, b, t in example.spans]
+            example.spans = shifted(example.spans, len(opener))
             example.text = opener + example.text
         self._add_verdicts(example, rivals)
-        self._roughen(example)
+        self.roughen(example)
         return example
 
     def _fill(self, line: str, rivals: dict[str, list[str]]) -> Example:
         flags, template, *rest = (part.strip() for part in line.split("|"))
-        example = Example("", set(flags.split()))
+        asked, _, template = template.replace("\\n", "\n").rpartition(" >> ")
         # With other things in their place, only the turn of phrase is left to tell the stance.
-        swap = not rest and "[need" not in template and self.random.random() < 0.2
-        end = 0
-        for match in MARKUP.finditer(template):
-            example.text += template[end : match.start()]
-            end = match.end()
-            tag, body, slot = match.groups()
-            if slot:
-                example.text += self._filler(slot, rivals)
-                continue
-            count = self.random.randint(1, 3) if body == "L" else 1
-            conjunction = self.random.choice([" and ", " or "])
-            for index in range(count):
-                if index:
-                    example.text += conjunction if index == count - 1 else ", "
-                slot = "X" if body == "L" or (swap and tag in TAG_VERDICTS) else body
-                words = self._filler(slot, rivals) if slot in self.families else body
-                if slot == "X" and self._takes_article(example.text, words):
-                    example.text += "the "
-                example.spans.append((len(example.text), len(example.text) + len(words), tag))
-                example.text += words
-        example.text += template[end:]
+        swap = not (rest or asked or "[need" in template) and self.random.random() < 0.2
+        example, question = self._parse(template, rivals, swap=swap), self._parse(asked, rivals)
+        example.flags, example.asked = set(flags.split()), question.text
+        example.asked_spans = question.spans
         example.text = example.text[0].upper() + example.text[1:]
+        if "request" in example.flags:
+            # A bound within a request is for that request.
+            example.spans = [span for span in example.spans if span[2] not in ("max", "min")]
         for pair in rest[0].split(";") if rest and rest[0] else []:
             option, _, verdict = pair.strip().rpartition("=")
             option = MARKUP.sub(lambda match: self._filler(match.group(3), rivals), option)
             example.verdicts.append((option, verdict))
-        unknown = (
-            (example.flags - set(FLAGS))
-            | ({tag for _, _, tag in example.spans} - set(TAGS))
-            | ({verdict for _, verdict in example.verdicts} - set(VERDICTS))
-        )
-        if unknown:
+        verdicts = {verdict for _, verdict in example.verdicts}
+        if unknown := (example.flags - set(FLAGS)) | (verdicts - set(VERDICTS)):
             raise ValueError(f"Unknown labels {sorted(unknown)} in: {line}")
         return example
+
+    def _parse(self, template: str, rivals: dict[str, list[str]], *, swap: bool = False) -> Example:
+        example, end, opened = Example("", set()), 0, {}
+        for match in MARKUP.finditer(template):
+            example.text += template[end : match.start()]
+            end = match.end()
+            tag, body, slot, clause = match.groups()
+            if slot:
+                example.text += self._filler(slot, rivals) if slot in self.families else match[0]
+            elif clause and clause.startswith("/"):
+                example.spans.append((opened.pop(clause[1:]), len(example.text), clause[1:]))
+            elif clause:
+                opened[clause] = len(example.text)
+            else:
+                self._add_spans(example, tag, "X" if swap and tag in TAG_VERDICTS else body, rivals)
+        example.text += template[end:]
+        return example
+
+    def _add_spans(
+        self, example: Example, tag: str, body: str, rivals: dict[str, list[str]]
+    ) -> None:
+        count, slot = (self.random.randint(1, 3), "X") if body == "L" else (1, body)
+        conjunction = self.random.choice([" and ", " or "])
+        for index in range(count):
+            if index:
+                example.text += conjunction if index == count - 1 else ", "
+            words = self._filler(slot, rivals) if slot in self.families else body
+            if slot == "X" and self._takes_article(example.text, words):
+                example.text += "the "
+            start = len(example.text) + len(owner[0] if (owner := OWNER.match(words)) else "")
+            example.text += words
+            example.spans.append((start, len(example.text), tag))
 
     def _takes_article(self, before: str, words: str) -> bool:
         near = {*before.lower().split()[-1:], words.split()[0]}
@@ -122,13 +127,11 @@ class Corpus:
 
     def _join(self, first: Example, second: Example) -> None:
         if self.random.random() < 0.4 and first.text.endswith("."):
-            first.text = first.text[:-1] + self.random.choice([", and", ", but", ";", ","])
+            first.text = first.text[:-1] + self.random.choice(JOINTS)
             if not second.text.startswith(("I ", "I'")):
                 second.text = second.text[0].lower() + second.text[1:]
-        shift = len(first.text) + 1
-        first.text += " " + second.text
-        first.flags |= second.flags
-        first.spans += [(a + shift, b + shift, tag) for a, b, tag in second.spans]
+        first.text += " "
+        first.append(second)
 
     def _add_verdicts(self, example: Example, rivals: dict[str, list[str]]) -> None:
         """Derive option verdicts from the spans, and from rivals that the text leaves out."""
@@ -148,7 +151,7 @@ class Corpus:
         unnamed = rivals.get("X") or rivals.get("F") or [self._filler("T", {})]
         example.verdicts.append((unnamed[-1], "none"))
 
-    def _roughen(self, example: Example) -> None:
+    def roughen(self, example: Example) -> None:
         """Change case, stops and letters without moving any span."""
         text, roll = example.text, self.random.random()
         if roll < 0.25:

@@ -10,12 +10,16 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from penchant import Penchant
+from penchant import Penchant, Stance
 
 
 def outcome(agent: Penchant, user: str, case: Any) -> str:
-    """A statement counts only if the same option is chosen, on its evidence, in both orders."""
-    stored = bool(agent.observe(user, case["said"])) or bool(agent.preferences(user))
+    """A statement counts only if the same option is chosen, on its evidence, in both orders.
+
+    Junk is a taste of their own that they never stated.
+    """
+    agent.observe(user, case["said"])
+    stored = any(not (one.about or one.stance is Stance.FACT) for one in agent.preferences(user))
     if case["wins"] is None:
         return "junk" if stored else "ignored"
     turns = [

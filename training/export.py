@@ -3,11 +3,16 @@
 import io
 from pathlib import Path
 
+import numpy as np
 import onnx
 import torch
+from onnx.helper import make_node, make_opsetid
+from onnx.numpy_helper import from_array
 from safetensors.torch import save_file
 
-from training.network import WIDTH, Adapted, Network
+from training.network import OUTPUTS, WIDTH, Adapted, Network
+
+CONSTANTS = {"step": np.float32(1 / 127), "zero": np.uint8(128), "tiny": np.float32(1e-6)}
 
 
 def export(network: Network, stem: Path) -> None:
@@ -17,6 +22,7 @@ def export(network: Network, stem: Path) -> None:
     for path, module in network.named_modules():
         if isinstance(module, Adapted):
             module.merged = True
+            module.weight.data = module.weight.data.float()
             base_names[f"{path}.weight"] = module.name
             updates[f"{module.name}.down"] = module.down.detach().half()
             updates[f"{module.name}.up"] = module.up.detach().half()
@@ -27,25 +33,59 @@ def export(network: Network, stem: Path) -> None:
         (torch.zeros(2, 7, WIDTH), torch.ones(2, 7)),
         buffer,
         input_names=["embedded", "mask"],
-        output_names=["tags", "starts", "flags", "verdicts"],
-        dynamic_axes={
-            **dict.fromkeys(("embedded", "mask", "tags", "starts"), by_token),
-            "flags": {0: "batch"},
-            "verdicts": {0: "batch"},
-        },
+        output_names=list(OUTPUTS),
+        dynamic_axes=dict.fromkeys(OUTPUTS, {0: "batch"})  # noqa: RUF024
+        | dict.fromkeys(("embedded", "mask", "tags", "clauses", "marks"), by_token),
         do_constant_folding=False,
         opset_version=17,
         dynamo=False,
     )
     model = onnx.load_from_string(buffer.getvalue())
-    for tensor in model.graph.initializer:
-        if tensor.name in base_names:
-            onnx.external_data_helper.set_external_data(tensor, "base")
-            tensor.ClearField("raw_data")
-            tensor.name = base_names[tensor.name]
+    _quantise(model, base_names)
     for node in model.graph.node:
-        node.input[:] = [base_names.get(name, name) for name in node.input]
         node.ClearField("doc_string")
     stem.parent.mkdir(exist_ok=True)
     stem.with_suffix(".onnx").write_bytes(model.SerializeToString())
     save_file(updates, stem.with_suffix(".safetensors"))
+
+
+def _quantise(model: onnx.ModelProto, base_names: dict[str, str]) -> None:
+    """Multiply by the base model's matrices in integers, which the package fills in on loading.
+
+    Each token has a scale of its own, so that a reading does not depend on its batch.
+    """
+    graph, nodes, scaled = model.graph, [], set()
+    for tensor in [tensor for tensor in graph.initializer if tensor.name in base_names]:
+        graph.initializer.remove(tensor)
+        name, shape = base_names[tensor.name], tuple(tensor.dims)
+        for blank in (
+            from_array(np.zeros(shape, np.int8), name),
+            from_array(np.zeros(shape[1], np.float32), f"{name}.scale"),
+        ):
+            onnx.external_data_helper.set_external_data(blank, "base")
+            blank.ClearField("raw_data")
+            graph.initializer.append(blank)
+    graph.initializer.extend(from_array(np.array(v), name) for name, v in CONSTANTS.items())
+    for node in graph.node:
+        if node.op_type != "MatMul" or node.input[1] not in base_names:
+            nodes.append(node)
+            continue
+        x, weight, (y,) = node.input[0], base_names[node.input[1]], node.output
+        if x not in scaled:
+            scaled.add(x)
+            nodes += [
+                make_node("Abs", [x], [f"{x}.abs"]),
+                make_node("ReduceMax", [f"{x}.abs"], [f"{x}.top"], axes=[-1]),
+                make_node("Add", [f"{x}.top", "tiny"], [f"{x}.scale"]),
+                make_node("Div", [x, f"{x}.scale"], [f"{x}.unit"]),
+                make_node("QuantizeLinear", [f"{x}.unit", "step", "zero"], [f"{x}.bytes"]),
+            ]
+        factors = [f"{x}.bytes", weight, "step", f"{weight}.scale", "zero"]
+        nodes += [
+            make_node("MatMulIntegerToFloat", factors, [f"{y}.unit"], domain="com.microsoft"),
+            make_node("Mul", [f"{y}.unit", f"{x}.scale"], [y]),
+        ]
+    nodes = [onnx.NodeProto.FromString(node.SerializeToString()) for node in nodes]
+    graph.ClearField("node")
+    graph.node.extend(nodes)
+    model.opset_import.append(make_opsetid("com.microsoft", 1))

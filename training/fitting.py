@@ -3,6 +3,7 @@
 import argparse
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,19 +14,18 @@ from tokenizers import Encoding, Tokenizer
 from torch import Tensor
 
 from penchant.language.readers import labels
-from training.network import Network
+from training.corpus import WEIGHTS
+from training.network import OUTPUTS, Network
 
-Batch = TypeVar("Batch")
+Row = TypeVar("Row")
 
 
-def command_line(description: str | None, passes: int) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=description)
+def command_line(parser: argparse.ArgumentParser, passes: int) -> argparse.Namespace:
     parser.add_argument("--passes", type=int, default=passes)
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--out", type=Path, default=Path("src/penchant/language/readers/weights"))
+    parser.add_argument("--out", type=Path, default=WEIGHTS)
     arguments = parser.parse_args()
     torch.manual_seed(0)
-    torch.set_num_threads(arguments.threads)
+    torch.set_num_threads(1)
     return arguments
 
 
@@ -43,31 +43,43 @@ class Trainee:
         self.tokenizer.enable_truncation(labels.MAX_TOKENS)
         self.network = Network(base)
 
-    def run(self, encodings: Sequence[Encoding]) -> list[Tensor]:
+    def run(self, encodings: Sequence[Encoding]) -> dict[str, Tensor]:
         length = max(map(len, encodings))
         ids = torch.tensor([one.ids + [0] * (length - len(one)) for one in encodings])
         with torch.autocast("cpu", torch.bfloat16):
             outputs = self.network(self._words[ids], (ids != 0).float())
-        return [output.float() for output in outputs]
+        return {name: output.float() for name, output in zip(OUTPUTS, outputs, strict=True)}
 
     def fit(
-        self, passes: list[list[Batch]], loss_of: Callable[["Trainee", Batch], Tensor], rate: float
+        self,
+        passes: list[list[list[Row]]],
+        loss_of: Callable[["Trainee", list[Row]], Tensor],
+        rate: float,
     ) -> None:
         trainable = [one for one in self.network.parameters() if one.requires_grad]
         optimiser = torch.optim.AdamW(trainable, weight_decay=0.0, fused=True)
         schedule = torch.optim.lr_scheduler.OneCycleLR(
             optimiser, rate, total_steps=sum(map(len, passes)), pct_start=0.08, cycle_momentum=False
         )
+
+        def gradients_of(part: list[Row]) -> tuple[float, Sequence[Tensor | None]]:
+            loss = loss_of(self, part)
+            return loss.item(), torch.autograd.grad(loss, trainable, allow_unused=True)
+
+        # Half a batch on each core is quicker than both cores on each small product.
+        pool = ThreadPoolExecutor(2)
         started = time.monotonic()
         for number, batches in enumerate(passes, 1):
             total = 0.0
             for batch in batches:
-                loss = loss_of(self, batch)
-                optimiser.zero_grad()
-                torch.autograd.backward(loss)
+                losses, gradients = zip(
+                    *pool.map(gradients_of, filter(None, (batch[::2], batch[1::2]))), strict=True
+                )
+                for parameter, *parts in zip(trainable, *gradients, strict=True):
+                    parameter.grad = None if parts[0] is None else sum(parts) / len(parts)
                 torch.nn.utils.clip_grad_norm_(trainable, 1.0)
                 optimiser.step()
                 schedule.step()
-                total += loss.item()
+                total += sum(losses) / len(losses)
             seconds = time.monotonic() - started
             print(f"pass {number}: loss {total / len(batches):.3f} at {seconds:.0f} s", flush=True)

@@ -1,4 +1,4 @@
-"""The reader's network: DeBERTa-v3 (He et al., 2021) with low-rank updates and three heads.
+"""The reader's network: DeBERTa-v3 (He et al., 2021) with low-rank updates and a few heads.
 
 The encoder is spelled out because the stock one projects all 512 relative positions in every
 layer, which costs several times more than reading a short sentence does.
@@ -10,11 +10,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from penchant.language.readers.labels import FLAGS, MAX_TOKENS, TAGS, VERDICTS
+from penchant.language.readers.labels import CLAUSES, FLAGS, MARKS, MAX_TOKENS, TAGS, VERDICTS
 
 WIDTH, HEADS, LAYERS, RANK = 384, 6, 12, 16
 CENTRE = 256
 """The row of the base model's position table that stands for a distance of zero."""
+EXACT, FURTHEST = 128, 511
+"""Distances between these two share rows of the table, on a logarithmic scale."""
+OUTPUTS = ("tags", "clauses", "marks", "flags", "verdicts", "replaces")
 
 
 class Adapted(nn.Module):
@@ -23,7 +26,8 @@ class Adapted(nn.Module):
     def __init__(self, base: dict[str, Tensor], name: str) -> None:
         super().__init__()
         self.name = name
-        self.weight = nn.Parameter(base[f"{name}.weight"].T.contiguous(), requires_grad=False)
+        weight = base[f"{name}.weight"].T.contiguous()
+        self.weight = nn.Parameter(weight.bfloat16(), requires_grad=False)
         self.bias = nn.Parameter(base[f"{name}.bias"].clone())
         inputs, outputs = self.weight.shape
         self.down = nn.Parameter(torch.randn(inputs, RANK) / math.sqrt(inputs))
@@ -31,8 +35,11 @@ class Adapted(nn.Module):
         self.merged = False
 
     def forward(self, x: Tensor) -> Tensor:
-        y = x @ self.weight + self.bias
-        return y if self.merged else y + x @ self.down @ self.up
+        if self.merged:
+            return x @ self.weight + self.bias
+        rows = x.flatten(0, -2).bfloat16()
+        y = torch.addmm(self.bias, rows, self.weight)
+        return y.addmm_(rows @ self.down, self.up.bfloat16()).unflatten(0, x.shape[:-1])
 
 
 def _norm(base: dict[str, Tensor], name: str) -> nn.LayerNorm:
@@ -53,39 +60,47 @@ class Layer(nn.Module):
         self.narrow = Adapted(base, f"{name}.output.dense")
         self.narrow_norm = _norm(base, f"{name}.output")
 
-    def forward(self, x: Tensor, padding: Tensor, positions: Tensor, distance: Tensor) -> Tensor:
+    def forward(
+        self, x: Tensor, padding: Tensor, positions: Tensor, near: slice, distance: Tensor
+    ) -> Tensor:
+        def project(layer: Adapted) -> Tensor:
+            # Once exported, the whole table is projected only once, when the graph is loaded.
+            return split(layer(positions)[:, near] if layer.merged else layer(positions[:, near]))
+
         def split(y: Tensor) -> Tensor:
             return y.reshape(y.shape[0], -1, HEADS, WIDTH // HEADS).transpose(1, 2)
 
         query, key, value = split(self.query(x)), split(self.key(x)), split(self.value(x))
         scores = query @ key.transpose(2, 3)
         index = distance.expand_as(scores)
-        to_position = query @ split(self.key(positions)).transpose(2, 3)
-        from_position = split(self.query(positions)) @ key.transpose(2, 3)
+        to_position = query @ project(self.key).transpose(2, 3)
+        from_position = project(self.query) @ key.transpose(2, 3)
         scores = scores + to_position.gather(3, index) + from_position.gather(2, index)
         attention = (scores / math.sqrt(3 * WIDTH // HEADS) + padding).softmax(-1)
         mixed = self.mix((attention @ value).transpose(1, 2).flatten(2))
-        x = self.mix_norm(x + functional.dropout(mixed, 0.1, self.training))
+        x = self.mix_norm(x + mixed)
         fed = self.narrow(functional.gelu(self.widen(x)))
         out: Tensor = self.narrow_norm(x + functional.dropout(fed, 0.1, self.training))
         return out
 
 
 class Network(nn.Module):
-    """Token embeddings in; logits for tags, span starts, flags and verdicts out."""
+    """Token embeddings in; the logits that `OUTPUTS` names out."""
 
     def __init__(self, base: dict[str, Tensor]) -> None:
         super().__init__()
         self.input_norm = _norm(base, "deberta.embeddings")
         table = _norm(base, "deberta.encoder")(base["deberta.encoder.rel_embeddings.weight"])
-        near = table[CENTRE - MAX_TOKENS : CENTRE + MAX_TOKENS].detach()
-        self.positions = nn.Parameter(near.clone(), requires_grad=False)
+        rows = [CENTRE + _bucket(distance) for distance in range(-MAX_TOKENS, MAX_TOKENS)]
+        self.positions = nn.Parameter(table[None, rows].detach().half(), requires_grad=False)
         self.layers = nn.ModuleList(
             Layer(base, f"deberta.encoder.layer.{index}") for index in range(LAYERS)
         )
         self.pool = Adapted(base, "pooler.dense")
         self.tags = nn.Linear(WIDTH, len(TAGS))
-        self.starts = nn.Linear(WIDTH, 1)
+        self.clauses = nn.Linear(WIDTH, len(CLAUSES))
+        self.marks = nn.Linear(WIDTH, len(MARKS))
+        self.replaces = nn.Linear(WIDTH, 1)
         self.flags = nn.Linear(WIDTH, len(FLAGS))
         self.verdicts = nn.Linear(WIDTH, len(VERDICTS))
         # Each verdict starts as the nearest of contradiction (0), entailment (1) and neutral (2).
@@ -94,15 +109,23 @@ class Network(nn.Module):
             {part: base[f"classifier.{part}"][nearest] for part in ("weight", "bias")}
         )
 
-    def forward(self, embedded: Tensor, mask: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    def forward(self, embedded: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
         length = embedded.shape[1]
         steps = torch.arange(length)
         distance = steps[:, None] - steps[None, :] + length
-        positions = self.positions[None, MAX_TOKENS - length : MAX_TOKENS + length]
+        positions, near = self.positions.float(), slice(MAX_TOKENS - length, MAX_TOKENS + length)
         padding = (mask[:, None, None, :] - 1) * 1e4
         x = self.input_norm(embedded)
         for layer in self.layers:
-            x = layer(x, padding, positions, distance)
+            x = layer(x, padding, positions, near, distance)
         mean = (x * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
         pooled = functional.gelu(self.pool(x[:, 0]))
-        return self.tags(x), self.starts(x)[..., 0], self.flags(mean), self.verdicts(pooled)
+        by_token = self.tags(x), self.clauses(x), self.marks(x)
+        return *by_token, self.flags(mean), self.verdicts(pooled), self.replaces(pooled)[:, 0]
+
+
+def _bucket(distance: int) -> int:
+    if abs(distance) <= EXACT:
+        return distance
+    share = math.log(abs(distance) / EXACT) / math.log(FURTHEST / EXACT)
+    return int(math.copysign(math.ceil(share * (EXACT - 1)) + EXACT, distance))

@@ -1,7 +1,10 @@
-"""Train the local reader on a CPU: `python -m training.train`."""
+"""Train the local reader on a CPU: `python -m training.train --data FOLDER`."""
 
+import argparse
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
 
 import torch
 from tokenizers import Encoding, Tokenizer
@@ -9,72 +12,89 @@ from torch import Tensor
 from torch.nn import functional
 
 from penchant.language.readers import labels
-from training.corpus import Corpus, Example, read_lines
+from penchant.language.readers.context import paired
+from training.corpus import MARKUP, Corpus, read_lines
+from training.examples import Example
 from training.export import export
 from training.fitting import Trainee, command_line
+from training.losses import tagging_loss
+from training.messages import Messages, read_updates
+from training.real import read_examples
 
-BATCH = 32
-IGNORED = -100
-Row = tuple[Encoding, Example | str]
-"""A text with its example, or a text-and-option pair with its verdict."""
-
-
-def draw_batches(corpus: Corpus, lines: list[str], tokenizer: Tokenizer) -> list[list[Row]]:
-    """One pass over the lines, in batches of like length and one kind of row."""
-    clauses = [line for line in lines if line.startswith("|") and line.count("|") == 1]
-    texts: list[Row] = []
-    pairs: list[Row] = []
-    for line in lines:
-        example = corpus.draw(line, clauses)
-        texts.append((tokenizer.encode(example.text), example))
-        share = 0.45 if line.count("|") == 2 else 0.12 if example.spans else 0.0
-        pairs += [
-            (tokenizer.encode(example.text, labels.hypothesis(option)), verdict)
-            for option, verdict in example.verdicts
-            if corpus.random.random() < share
-        ]
-    batches = [*_batched(texts, corpus.random), *_batched(pairs, corpus.random)]
-    corpus.random.shuffle(batches)
-    return batches
+ROWS, TOKENS = 32, 1400
+"""The most of each in a batch."""
+STATED_SHARE, DERIVED_SHARE = 0.4, 0.1
+"""How many of each sort of pair are in a pass."""
+REPLACEMENT_WEIGHT = 2
 
 
-def _batched(rows: list[Row], rng: random.Random) -> Iterator[list[Row]]:
-    rows = sorted(rows, key=lambda row: len(row[0]) + rng.uniform(0, 6))
-    return (rows[start : start + BATCH] for start in range(0, len(rows), BATCH))
+Row = tuple[Encoding, Example | str | bool]
+"""A text with its example, or a pair with its verdict or with whether one replaces the other."""
 
 
-def loss_of(trainee: Trainee, batch: list[Row]) -> Tensor:
-    tags, starts, flags, verdicts = trainee.run([encoding for encoding, _ in batch])
-    if isinstance(batch[0][1], str):
-        wanted = torch.tensor([labels.VERDICTS.index(str(verdict)) for _, verdict in batch])
-        return functional.cross_entropy(verdicts, wanted, label_smoothing=0.03)
+def draw_batches(messages: Messages, tokenizer: Tokenizer, rng: random.Random) -> list[list[Row]]:
+    """One pass, in batches of like length that each train one head."""
+    written = list(messages.written())
+    examples = [*(example for _, example in written), *messages.real(), *messages.pasted()]
+    texts = [(tokenizer.encode(*paired(e.text, e.asked, e.frame)), e) for e in examples]
+    verdicts = [
+        (tokenizer.encode(example.text, labels.hypothesis(option)), verdict)
+        for line, example in written
+        if " >> " not in line and (example.holds_taste or "[want" in line or line.count("|") == 2)
+        for option, verdict in example.verdicts
+        if rng.random() < (STATED_SHARE if line.count("|") == 2 else DERIVED_SHARE)
+    ]
+    replacements = [
+        (tokenizer.encode(earlier, labels.replacement(later)), replaces)
+        for earlier, later, replaces in _replacements([e.text for _, e in written], rng)
+    ]
+    batches = [batch for rows in (texts, verdicts, replacements) for batch in _batched(rows, rng)]
+    return rng.sample(batches, len(batches))
 
-    wanted_tags = torch.full(starts.shape, IGNORED)
-    wanted_starts, wanted_flags = torch.zeros(starts.shape), torch.zeros(flags.shape)
-    for row, (encoding, example) in enumerate(batch):
-        assert isinstance(example, Example)
-        wanted_tags[row, 1 : len(encoding) - 1] = 0
-        for start, end, tag in example.spans:
-            inside = [i for i, (a, b) in enumerate(encoding.offsets) if a < end and b > start]
-            wanted_tags[row, inside] = labels.TAGS.index(tag)
-            wanted_starts[row, inside[:1]] = 1
-        for flag in example.flags | ({"taste"} if example.holds_taste else set()):
-            wanted_flags[row, labels.FLAGS.index(flag)] = 1
-    in_span = (wanted_tags > 0).float()
-    per_token = functional.cross_entropy(
-        tags.transpose(1, 2), wanted_tags, reduction="none", label_smoothing=0.02
+
+def _replacements(texts: list[str], rng: random.Random) -> Iterator[tuple[str, str, bool]]:
+    """Most messages have nothing to do with what is remembered, so `texts` stand for those."""
+    for line in read_lines("topics/replacements.txt"):
+        earlier, replacing, others = (part.split(";") for part in line.split("|"))
+        for later, replaces in ((replacing, True), (others, False)):
+            yield from ((earlier[0].strip(), one.strip(), replaces) for one in rng.sample(later, 2))
+    updates = [[MARKUP.sub(lambda m: m[2] or "", part) for part in row] for row in read_updates()]
+    for clause, changing, other in updates:
+        yield from ((clause, changing, True), (clause, other, False))
+        yield clause, rng.choice([rng.choice(updates)[1], rng.choice(texts)[:200]]), False
+
+
+def _batched(rows: Sequence[Row], rng: random.Random) -> Iterator[list[Row]]:
+    batch: list[Row] = []
+    for row in sorted(rows, key=lambda row: len(row[0]) + rng.uniform(0, 3)):
+        batch.append(row)
+        if len(batch) % 2 == 0 and (len(batch) == ROWS or len(batch) * len(row[0]) > TOKENS):
+            yield batch
+            batch = []
+
+
+def loss_of(trainee: Trainee, batch: list[Any]) -> Tensor:
+    outputs, wanted = trainee.run([encoding for encoding, _ in batch]), [one for _, one in batch]
+    if isinstance(wanted[0], Example):
+        return tagging_loss(outputs, batch)
+    if isinstance(wanted[0], str):
+        verdicts = torch.tensor([*map(labels.VERDICTS.index, wanted)])
+        return functional.cross_entropy(outputs["verdicts"], verdicts, label_smoothing=0.03)
+    replaces = torch.tensor(wanted).float()
+    return REPLACEMENT_WEIGHT * functional.binary_cross_entropy_with_logits(
+        outputs["replaces"], replaces
     )
-    start_loss = functional.binary_cross_entropy_with_logits(
-        starts, wanted_starts, weight=in_span, reduction="sum"
-    )
-    flag_loss = functional.binary_cross_entropy_with_logits(flags, wanted_flags)
-    return ((per_token * (1 + in_span)).sum() + start_loss) / (6 * len(batch)) + 5 * flag_loss
 
 
 def main() -> None:
-    arguments = command_line(__doc__, passes=8)
-    trainee, corpus, lines = Trainee(), Corpus(seed=0), read_lines()
-    passes = [draw_batches(corpus, lines, trainee.tokenizer) for _ in range(arguments.passes)]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="holds laps/ and dialogues/")
+    arguments = command_line(parser, passes=8)
+    trainee, corpus = Trainee(), Corpus(seed=0)
+    messages = Messages(corpus, list(read_examples(arguments.data, "training")))
+    passes = [
+        draw_batches(messages, trainee.tokenizer, corpus.random) for _ in range(arguments.passes)
+    ]
     trainee.fit(passes, loss_of, 1.5e-3)
     export(trainee.network, arguments.out / "reader")
 

@@ -1,5 +1,6 @@
 """Train the network that reads hints, on a CPU: `python -m training.train_hints`."""
 
+import argparse
 import random
 
 import torch
@@ -41,16 +42,16 @@ def draw_batches(hints: list[Hint], idle: list[str], rng: random.Random) -> list
 
 
 def loss_of(trainee: Trainee, batch: list[Group]) -> Tensor:
-    *_, verdicts = trainee.run([trainee.tokenizer.encode(*p) for pairs, _ in batch for p in pairs])
-    scores = (verdicts @ torch.tensor(HINT_SCORE)).view(-1, VALUES)
+    outputs = trainee.run([trainee.tokenizer.encode(*p) for pairs, _ in batch for p in pairs])
+    scores = (outputs["verdicts"] @ torch.tensor(HINT_SCORE)).view(-1, VALUES)
     wanted = torch.tensor([place for _, place in batch])
     return functional.cross_entropy(functional.pad(scores, (0, 1)), wanted)
 
 
 def main() -> None:
-    arguments = command_line(__doc__, passes=3)
+    arguments = command_line(argparse.ArgumentParser(description=__doc__), passes=3)
     trainee, corpus, hints = Trainee(), Corpus(seed=0), list(read_hints())
-    plain = (corpus.fill(line) for line in read_lines() if "[" not in line)
+    plain = (corpus.fill(line) for line in read_lines() if not set("[<>") & set(line))
     idle = [one.text for one in plain if len(one.text.split()) > 5]
     passes = [draw_batches(hints, idle, corpus.random) for _ in range(arguments.passes)]
     trainee.fit(passes, loss_of, 1.2e-3)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from penchant import Option, Question
+from penchant import Option, Preference, Question
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,11 @@ class Agent(ABC):
     @abstractmethod
     async def hear(self, user: str, text: str) -> None:
         """The person says something that calls for no reply."""
+
+    async def learned(self, user: str, text: str, asked: str) -> list[Preference]:
+        """`hear`, in reply to what was `asked`. Returns what it taught, if the agent can tell."""
+        await self.hear(user, text)
+        return []
 
     async def chat(self, user: str, messages: Sequence[str], options: Sequence[Option]) -> Move:
         """The move after the last of `messages`, which are all that the person has said so far."""

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Sequence
 from typing import Any
 
-from penchant import NotFoundError, Option, Penchant, Turn
+from penchant import NotFoundError, Option, Penchant, Preference, Turn
 from penchant.simulators.agents.base import Agent, Ask, Likeness, Move
 
 
@@ -32,6 +32,12 @@ class PenchantAgent(Agent):
     async def hear(self, user: str, text: str) -> None:
         if self.learns:
             await self._agent.aobserve(user, text)
+
+    async def learned(self, user: str, text: str, asked: str) -> list[Preference]:
+        learned = (
+            await self._agent.aobserve(user, text, asked=asked.strip()) if self.learns else None
+        )
+        return [*learned.new, *learned.confirmed] if learned else []
 
     async def chat(self, user: str, messages: Sequence[str], options: Sequence[Option]) -> Move:
         turn = (await self._agent.asay(user, messages[-1], options=options)).turn

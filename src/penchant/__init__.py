@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from penchant.language.models import chat_model
     from penchant.middleware.hooks import PenchantMiddleware
     from penchant.pipeline.rank import Ranked
+    from penchant.pipeline.reread import Reread
     from penchant.rubrics.criteria import Criterion
     from penchant.runtime.conversation import Reply
     from penchant.runtime.events import Event
@@ -53,6 +54,7 @@ __all__ = [
     "Ranked",
     "Recall",
     "Reply",
+    "Reread",
     "Role",
     "Stance",
     "StoreError",
@@ -72,6 +74,7 @@ _ON_FIRST_USE = {
     "Event": "penchant.runtime.events",
     "Ranked": "penchant.pipeline.rank",
     "Recall": "penchant.language.memory_prompt",
+    "Reread": "penchant.pipeline.reread",
     "Reply": "penchant.runtime.conversation",
 }
 

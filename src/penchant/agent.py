@@ -11,7 +11,6 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph.state import CompiledStateGraph
 
 from penchant.domain.catalogue import Catalogue
-from penchant.domain.checks import checked_text
 from penchant.domain.options import Option
 from penchant.domain.preferences import Learned
 from penchant.domain.turns import Turn
@@ -138,7 +137,7 @@ class Penchant(Records, Styles):
         on_token: OnToken | None = None,
     ) -> Turn:
         """Answer a turn's question in free text. A repeat returns the stored result."""
-        checked_text(text, "answer")
+        text = arguments.words(text, "answer")
         async with self._user_lock(user, wait=0):
             return await self._runner.answer(user, turn_id, text, question_id, on_token)
 
@@ -175,13 +174,13 @@ class Penchant(Records, Styles):
             event = arguments.feedback(*stamp, record, text, accepted, preferred, edited, plan)
             return await self._runner.learn(user, event)
 
-    async def aobserve(self, user: str, text: str, *, event_id: str | None = None) -> Learned:
-        """Learn from something that the person said outside a turn, or say why not."""
+    async def aobserve(
+        self, user: str, text: str, *, asked: str | None = None, event_id: str | None = None
+    ) -> Learned:
+        """Learn from what the person said outside a turn, perhaps in reply to what you `asked`."""
         async with self._user_lock(user, wait=0):
-            event = arguments.statement(
-                arguments.new_id(event_id, user), self._services.clock(), text
-            )
-            return await self._runner.learn(user, event)
+            stamp = arguments.new_id(event_id, user), self._services.clock()
+            return await self._runner.learn(user, arguments.statement(*stamp, text, asked))
 
     async def asay(
         self,
@@ -192,7 +191,7 @@ class Penchant(Records, Styles):
         options: Options | None = None,
     ) -> Reply:
         """Take a chat message as the request, follow-up, answer, feedback or statement it is."""
-        checked_text(text, "message")
+        text = arguments.words(text, "message")
         conversation = arguments.optional_id(conversation, "conversation id")
         in_view = None if options is None else Catalogue(options)
         async with self._user_lock(user):
@@ -201,7 +200,7 @@ class Penchant(Records, Styles):
     async def arecall(
         self, user: str, text: str, *, k: int = recalling.RECALLED, context: Context = None
     ) -> Recall:
-        """Every hard limit, at most `k` tastes that bear on `text` and the rubric, as a prompt."""
+        """Every hard limit, their instructions, at most `k` facts and tastes, and the rubric."""
         at_once, in_full = self._recalling(user, text, k, context)
         found = await to_thread.run_sync(at_once)
         return await in_full() if found is None else found

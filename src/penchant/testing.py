@@ -20,7 +20,7 @@ from pydantic import Field
 from penchant.agent import Penchant
 from penchant.domain.evidence import OPENINGS, Claim, Stance
 from penchant.domain.words import stems
-from penchant.language.readers.base import Judgement, Reading
+from penchant.language.readers.base import Judgement, Reading, is_told
 from penchant.language.readers.passages import number_in
 
 __all__ = ["ScriptedModel", "ScriptedReader", "WordEmbeddings", "call", "offline_agent"]
@@ -105,9 +105,9 @@ class ScriptedReader:
     def __init__(self, statements: Statements | None = None) -> None:
         self._statements = dict(statements or {})
 
-    async def read(self, text: str, names: Sequence[str] = ()) -> Reading:
+    async def read(self, text: str, names: Sequence[str] = (), asked: str = "") -> Reading:
         stances = {name: Stance(one) for name, one in self._statements.get(text, {}).items()}
-        claims = (
+        claims = [
             Claim(
                 subject=subject,
                 stance=stance,
@@ -117,8 +117,15 @@ class ScriptedReader:
                 restated=True,
             )
             for subject, stance in stances.items()
-        )
-        return Reading(text=text, claims=tuple(claims))
+        ]
+        told = tuple(filter(is_told, claims))
+        return Reading(text=text, claims=tuple(c for c in claims if c not in told), told=told)
+
+    async def prepare(self, messages: Sequence[tuple[str, str]]) -> None:
+        """It has no work to do ahead."""
+
+    async def replaces(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        return [0.0] * len(pairs)
 
     async def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
         return [Judgement(0, 0, 0, 0, 0) for _ in pairs]

@@ -18,7 +18,7 @@ from penchant.stores.redis.streams import OUT
 
 WRITE = """
 local lock, about, evidence, turns, unread, threads, votes = unpack(KEYS)
-local keys, waiting, paused, owners, tally, out = unpack(KEYS, 8)
+local keys, waiting, paused, owners, tally, expiring, out = unpack(KEYS, 8)
 local token, user, fresh, kept, w = ARGV[1], ARGV[2], ARGV[3], ARGV[4], cjson.decode(ARGV[5])
 if token ~= '' and redis.call('GET', lock) ~= token then return false end
 for _, id in ipairs(w.erase and redis.call('SMEMBERS', votes) or w.unvote or {}) do
@@ -42,7 +42,11 @@ for _, e in ipairs(w.evidence) do
     end
 end
 for _, t in ipairs(w.turns) do
-    redis.call(w.replace and 'HSET' or 'HSETNX', turns, t[1], t[2])
+    if redis.call(w.replace and 'HSET' or 'HSETNX', turns, t[1], t[2]) == 1 or w.replace then
+        local place = cjson.encode({turns, about, t[1], t[3]})
+        if t[5] then redis.call('ZADD', expiring, t[5], place)
+        else redis.call('ZREM', expiring, place) end
+    end
     local last = redis.call('HGET', about, t[3])
     if not last or tonumber(string.match(last, '^%S+')) <= tonumber(t[4]) then
         redis.call('HSET', about, t[3], t[4] .. ' ' .. t[1])
@@ -59,9 +63,21 @@ redis.call(redis.call('EXISTS', unread) == 1 and 'SADD' or 'SREM', waiting, user
 for _, n in ipairs(w.events) do redis.call('XADD', out, 'MAXLEN', '~', kept, '*', 'event', n) end
 return redis.call('HGET', about, 'key') or ''
 """
-"""Every write is this one script, so that it is all or none, and refused to a lapsed lease."""
+"""Each write for a person is this one script: all or none, and refused to a lapsed lease."""
+EXPIRE = """
+local places = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'LIMIT', 0, 500)
+for _, place in ipairs(places) do
+    local turns, about, id, last = unpack(cjson.decode(place))
+    redis.call('HDEL', turns, id)
+    if string.match(redis.call('HGET', about, last) or '', ' (.*)') == id then
+        redis.call('HDEL', about, last)
+    end
+    redis.call('ZREM', KEYS[1], place)
+end
+return #places
+"""
 OWN = ("lock", "about", "evidence", "turns", "unread", "threads", "votes")
-SHARED = ("keys", "waiting", "paused", "owners", "tally", OUT)
+SHARED = ("keys", "waiting", "paused", "owners", "tally", "expiring", OUT)
 
 
 class RedisLedger:
@@ -143,6 +159,11 @@ class RedisLedger:
         return sorted(map(encoding.read_turn, bodies), key=lambda turn: turn.at)
 
     @threaded
+    def expire_turns(self, now: float) -> None:
+        while self._redis.eval(EXPIRE, 1, self._space.key("expiring"), now):
+            pass
+
+    @threaded
     def unread(self, user: str) -> list[Unread]:
         return _in_order(self._redis.hvals(self._space.person(user, "unread")))
 
@@ -212,7 +233,8 @@ class RedisLedger:
         work = {
             "evidence": [(one.id, encoding.write_evidence(one)) for one in evidence],
             "turns": [
-                (t.id, encoding.write_turn(t), _last(t.conversation), repr(t.at)) for t in turns
+                (t.id, encoding.write_turn(t), _last(t.conversation), repr(t.at), _expiry(t))
+                for t in turns
             ],
             "unread": [(one.event.id, encoding.write_unread(one)) for one in unread],
             "events": [json.dumps(one) for one in events],
@@ -234,6 +256,11 @@ def _text(value: bytes | None) -> str | None:
 
 def _last(conversation: str | None) -> str:
     return f"last:{conversation or ''}"
+
+
+def _expiry(turn: TurnRecord) -> str | bool:
+    """The script takes JSON's null for a value, and false for none."""
+    return turn.expires is not None and repr(turn.expires)
 
 
 def _version(count: int, bodies: list[bytes]) -> int:

@@ -52,18 +52,22 @@ CREATE TABLE votes (
 ) WITHOUT ROWID;
 CREATE INDEX votes_by_person ON votes (person);
 """,
-    # Format 3 adds fields to the records, and no table.
-    "",
+    """
+ALTER TABLE turns ADD COLUMN expires REAL;
+CREATE INDEX turns_expiring ON turns (expires) WHERE expires IS NOT NULL;
+""",
 )
 """The script at each index takes a store of that format to the next."""
 PERSON = "(SELECT key FROM people WHERE namespace = ? AND user = ?)"
 LOCK_FILES = 8192
+SCRUB_EVERY = 24 * 3600
+"""Scrubbing rewrites the whole file, so turns that expire cause it only this often."""
 
 
 class SqliteLedger:
     def __init__(self, home: Path, namespace: str, feed: LocalFeed) -> None:
         self._namespace, self._locks, self._feed = namespace, home / "locks", feed
-        self._mutex = threading.Lock()
+        self._mutex, self._scrubbed = threading.Lock(), 0.0
         self._connection = connect(home / "ledger.sqlite3")
         try:
             (version,) = self._connection.execute("PRAGMA user_version").fetchone()
@@ -176,6 +180,15 @@ class SqliteLedger:
         return await self._turns(user, "ORDER BY at")
 
     @threaded
+    def expire_turns(self, now: float) -> None:
+        with self._transaction() as db:
+            deleted = db.execute("DELETE FROM turns WHERE expires <= ?", (now,)).rowcount
+        if deleted and now - self._scrubbed > SCRUB_EVERY:
+            self._scrubbed = now
+            with self._mutex:
+                scrub(self._connection)
+
+    @threaded
     def threads(self, *, of: str = "", before: float = 0.0) -> list[str]:
         with self._transaction("DEFERRED") as db:
             query = f"SELECT id FROM threads WHERE person = {PERSON} OR at < ?"
@@ -277,9 +290,9 @@ class SqliteLedger:
             [(key, one.id, encoding.write_evidence(one)) for one in evidence],
         )
         db.executemany(
-            "INSERT OR IGNORE INTO turns VALUES (?, ?, ?, ?, ?)",
+            "INSERT OR IGNORE INTO turns VALUES (?, ?, ?, ?, ?, ?)",
             [
-                (key, turn.id, turn.at, turn.conversation, encoding.write_turn(turn))
+                (key, turn.id, turn.at, turn.conversation, encoding.write_turn(turn), turn.expires)
                 for turn in turns
             ],
         )

@@ -53,10 +53,11 @@ def test_chat_remembers_next_time(cli):
 
 def test_chat_forgets_only_what_it_is_told_to(cli, agent):
     agent.observe("di", "I hate olives and I love figs.")
+    agent.observe("di", "I love jazz.")
     olives = next(one.id for one in agent.preferences("di") if one.value == "olives")
     typed = f"forget what I said about figs\n/forget\n/forget {olives}\n"
     assert "Forgotten: dislikes olives" in cli("chat", "di", "--home", agent.home, typed=typed)
-    assert [(one.value, one.stance.positive) for one in agent.preferences("di")] == [("figs", True)]
+    assert [one.value for one in agent.preferences("di")] == ["jazz"]
 
 
 def test_chat_over_ones_own_catalogue(cli, tmp_path):

@@ -35,7 +35,7 @@ def test_recall_finds_what_bears_on_the_text(agent, user, teach):
     flight = agent.recall(user, "Book me a flight to Rome")
     values = [one.value for one in flight.preferences]
     assert values[0] == "nuts"
-    assert {"aisle seats", "bullet points"} <= set(values)
+    assert "aisle seats" in values and "bullet points" in flight.prompt
     assert "jazz" not in flight.prompt
     assert "cola" in str(agent.recall(user, "I'm thirsty, bring me something"))
 
@@ -76,10 +76,14 @@ def test_negation_is_read_the_right_way_round(agent, user):
 
 
 @pytest.mark.parametrize(
-    "text", ["My neighbour only flies business", "The customer adores cruises", "Book me a taxi."]
+    "text", ["My neighbour only flies business", "The customer adores cruises"]
 )
-def test_other_peoples_tastes_and_errands_store_nothing(agent, user, text):
-    learned = agent.observe(user, text)
+def test_other_peoples_tastes_are_never_their_own(agent, user, text):
+    assert all(one.about or one.stance == "fact" for one in agent.observe(user, text).new)
+
+
+def test_an_errand_stores_nothing(agent, user):
+    learned = agent.observe(user, "Book me a taxi.")
     assert not learned
     assert learned.reason
     assert agent.export(user)["evidence"] == []
@@ -135,7 +139,7 @@ def test_a_request_about_none_of_the_kinds_makes_no_turn(agent, user):
 def test_someone_elses_taste_is_no_feedback(agent, user):
     agent.request(user, "Play some music", options=["folk", "jazz"], max_questions=0)
     agent.say(user, "my wife loves jazz though")
-    assert agent.preferences(user) == []
+    assert [(one.value, one.about) for one in agent.preferences(user)] == [("jazz", "wife")]
 
 
 def test_only_what_bears_on_the_open_question_answers_it(agent, user):

@@ -206,8 +206,8 @@ def test_a_statement_costs_one_small_call_however_much_is_known(modelled, server
     (body,) = server.requests["reading"]
     schema = json.dumps(body["response_format"]["json_schema"]["schema"], separators=(",", ":"))
     prompt = " ".join(server.prompt("reading"))
-    assert len(network("reader").tokenizer.encode_batch([prompt])[0]) < 200
-    assert len(prompt + schema) / 4 < 350
+    assert len(network("reader").tokenizer.encode_batch([prompt])[0]) < 225
+    assert len(prompt + schema) / 4 < 400
 
     turn = modelled.record("ana", "A drink", options=["tea", "cola"], chosen="tea")
     modelled.feedback("ana", turn.id, preferred="cola")
@@ -286,3 +286,23 @@ def test_a_wish_may_have_a_condition(modelled, server):
         ).choice.label
         == "tea"
     )
+
+
+def test_the_model_returns_facts_owners_ends_and_wishes_to_forget(modelled, server):
+    said = "Vivo en Leeds. Mi hijo adora el jazz. No wine until Sunday."
+    server.script(
+        reading=[
+            reading(
+                taste("Vivo en Leeds", "I live in Leeds", "fact"),
+                taste("Mi hijo adora el jazz", "jazz", about="hijo"),
+                taste("No wine until Sunday", "wine", "never", until="until Sunday", about="aunt"),
+            ),
+            reading(taste("Olvida dónde vivo", "I live in Leeds", "forget")),
+        ]
+    )
+    modelled.observe("ana", f"{said}\n> I love opera", asked="Tell me about yourself?")
+    assert "opera" not in server.prompt("reading")[1] and "yourself" in server.prompt("reading")[1]
+    held = [(one.value, one.about, bool(one.until)) for one in modelled.preferences("ana")]
+    assert held == [("wine", None, True), ("I live in Leeds", None, False), ("jazz", "hijo", False)]
+    assert modelled.observe("ana", "Olvida dónde vivo").forgotten == 1
+    assert "Leeds" not in str(modelled.export("ana"))

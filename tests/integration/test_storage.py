@@ -242,9 +242,10 @@ def test_export_and_restore_move_a_person_whole(agent, user, home, teach):
     [
         (1, {"wants at most 50 (price)"}),
         (2, {"Keep it under 80 words", 'Open with "Hi".', "Steps: Give the news; Stop"}),
+        (3, {"We've moved to Bristol", "for their wife: prefers jazz", "Never force push"}),
     ],
 )
-def test_a_released_store_and_export_open_whole(home, version, held):
+def test_each_formats_store_and_export_open_whole(home, version, held):
     fixtures = Path(__file__).parents[1] / f"format_{version}"
     data = json.loads((fixtures / "export.json").read_text())
     home.mkdir()

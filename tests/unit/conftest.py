@@ -45,7 +45,7 @@ class Script(ScriptedReader):
         lines = Path(__file__).with_name("readings.txt").read_text("utf-8").splitlines()
         self.readings = {one.text: one for one in map(parsed, lines[2:])}
 
-    async def read(self, text, names=()):
+    async def read(self, text, names=(), asked=""):
         return self.readings.get(text) or Reading(text=text)
 
 

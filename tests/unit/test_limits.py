@@ -107,7 +107,7 @@ def test_a_limit_for_one_situation(agent, user, pick):
 
 def test_a_diet_mentioned_in_a_request_is_kept(agent, user, pick):
     assert pick(["beef burger", "lentil curry"], "I'm vegan, find me some dinner") == "lentil curry"
-    assert [one.text for one in agent.preferences(user)] == ["must have vegan"]
+    assert [one.text for one in agent.preferences(user)] == ["keeps to a vegan diet"]
 
 
 def test_an_old_favourite_does_not_pass_a_new_limit_in_silence(agent, user, teach):

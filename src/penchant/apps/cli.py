@@ -123,6 +123,23 @@ def forget(
 
 
 @app.command()
+def reread(user: User, model: Model = None, home: Home = None) -> None:
+    """Read a person's stored words again with today's reader."""
+    with open_agent(home, model=model) as agent:
+        found = agent.reread(user)
+    for verb, changed in (("Added", found.added), ("Removed", found.removed)):
+        for preference in changed:
+            console.print(plain(f"{verb}: {preference.text}"))
+    for limit in found.doubted:
+        console.print(
+            plain(f'Kept, though no longer found in "{limit.evidence[-1]}": {limit.text}')
+        )
+        console.print(plain(f"  To drop it, use forget with --preference {limit.id}"))
+    if not (found.added or found.removed or found.doubted):
+        console.print("Nothing changed.")
+
+
+@app.command()
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1.")] = 8765,
     token: Annotated[

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from penchant.beliefs.clues import Lesson
 from penchant.beliefs.picture import DISLIKED, FAVOURITE, Clue
-from penchant.beliefs.preferences import preference_id
+from penchant.beliefs.statements import preference_id
 from penchant.domain.evidence import Claim, Stance
 from penchant.domain.options import Slot, Trait, Value
 from penchant.domain.preferences import Preference
@@ -40,7 +40,7 @@ def ballots(traits: Mapping[Value, Trait]) -> Ballots:
 def votes(preferences: Iterable[Preference]) -> list[str]:
     """A hard limit tells of health or faith, and is nobody else's business."""
     counted = (Stance.FAVOURITE, Stance.LIKED, Stance.DISLIKED, Stance.WRITING)
-    return [one.id for one in preferences if one.stance in counted]
+    return [one.id for one in preferences if one.stance in counted and not one.about]
 
 
 def agreed(held_by: int, otherwise: int) -> bool:

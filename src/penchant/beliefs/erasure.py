@@ -1,24 +1,43 @@
 """Take one preference out of the evidence, leaving what else that evidence taught."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from penchant.beliefs.preferences import describe
 from penchant.beliefs.standards import standard_id
+from penchant.beliefs.statements import are_rivals
 from penchant.domain.evidence import Claim, Evidence, Stance, Standard
 from penchant.domain.preferences import Preference
 from penchant.domain.words import folded, stems
 
 
-def without(preference: Preference, evidence: Evidence) -> Evidence | None:
-    """`evidence` as it must be once `preference` is forgotten; None if nothing is left of it."""
+def without(preference: Preference, evidence: Sequence[Evidence]) -> list[Evidence | None]:
+    """Each piece as it must be once `preference` is forgotten; None if nothing is left of it.
+
+    What the preference had replaced goes too, or it would come back into force.
+    """
+    left, replacing = {}, list[Claim]()
+    for one in sorted(evidence, key=lambda one: (one.at, one.id), reverse=True):
+        gone = [
+            claim
+            for claim in one.claims
+            if _about(preference, claim) or any(are_rivals(claim, later) for later in replacing)
+        ]
+        replacing += [claim for claim in gone if not claim.until]
+        gone += [part for part in one.claims if any(part.part_of == c.subject for c in gone)]
+        left[one.id] = _without(preference, one, gone)
+    return [left[one.id] for one in evidence]
+
+
+def _without(preference: Preference, evidence: Evidence, gone: list[Claim]) -> Evidence | None:
     if checks_against(preference, evidence.confirms):
         return None
     if preference.stance is Stance.WRITING:
         return _without_standard(preference, evidence)
-    kept = [claim for claim in evidence.claims if not _about(preference, claim)]
+    kept = [claim for claim in evidence.claims if claim not in gone]
     if len(kept) == len(evidence.claims) and evidence.id not in preference.evidence_ids:
         return evidence
-    return _reworded(evidence, kept, evidence.standards)
+    return reworded(evidence, kept, evidence.standards)
 
 
 def _without_standard(preference: Preference, evidence: Evidence) -> Evidence | None:
@@ -28,31 +47,36 @@ def _without_standard(preference: Preference, evidence: Evidence) -> Evidence | 
     # Their comment may have been read as a taste too.
     named = set(stems(preference.value))
     claims = [c for c in evidence.claims if c.stance.firm or named.isdisjoint(stems(c.subject))]
-    return _reworded(evidence, claims, kept)
+    return reworded(evidence, claims, kept)
 
 
-def _reworded(
+def reworded(
     evidence: Evidence, kept: list[Claim], standards: tuple[Standard, ...]
 ) -> Evidence | None:
     if not kept and not standards:
         return None
     # The sentence names what is forgotten, so the other claims get a sentence of their own.
-    reworded = []
+    claims = []
     for claim in kept:
-        quote = describe(claim.stance, claim.subject, None)
+        quote = paraphrase(claim)
         start = len(quote) - len(claim.subject)
-        reworded.append(replace(claim, quote=quote, start=start, restated=False))
-    left = [claim.quote for claim in reworded] or [one.text for one in standards if not one.against]
+        claims.append(replace(claim, quote=quote, start=start, restated=False))
+    left = [claim.quote for claim in claims] or [one.text for one in standards if not one.against]
     return replace(
         evidence,
         text=None if evidence.source == "edit" else "; ".join(dict.fromkeys(left)),
         standards=standards,
-        claims=tuple(reworded),
+        claims=tuple(claims),
         accepted=None,
         wanted=None,
         wanted_none=False,
         listed=(),
+        asked="",
     )
+
+
+def paraphrase(claim: Claim) -> str:
+    return describe(claim.stance, claim.subject, None)
 
 
 def checks_against(preference: Preference, confirms: str | None) -> bool:
@@ -61,7 +85,6 @@ def checks_against(preference: Preference, confirms: str | None) -> bool:
 
 
 def _about(preference: Preference, claim: Claim) -> bool:
-    """Earlier, replaced claims on the subject go too, or they would come back into force."""
     kind = claim.kind or (claim.value.slot.kind if claim.value else "")
     return (
         stems(claim.subject) == stems(preference.value)

@@ -25,8 +25,11 @@ def absorb(memory: Memory, evidence: Evidence, vectors: Vectors) -> Learned:
         for scope in ([] if occasions else memory.scopes)
         if any(stems(trait.words) in subjects for trait in scope.occasion.traits.values())
     ]
-    displaces = evidence.change or any(c.attribute or c.stance.bound for c in evidence.claims)
+    displaces = evidence.change or any(
+        claim.attribute or claim.stance.bound or claim.replaces for claim in evidence.claims
+    )
     now = max(evidence.at, memory.latest)
+    memory.expire(now)
 
     def affected() -> dict[str, Preference]:
         found = preferences(memory, vectors, now, occasions, None if displaces else subjects)

@@ -1,5 +1,6 @@
 """One person's evidence, sorted by the situation that it came from."""
 
+import math
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -96,6 +97,9 @@ class Memory:
         self.statements, self.standards = Statements(), Standards()
         self.listed: dict[object, tuple[object, Any]] = {}
         """For `preferences` to keep what it has made of each topic."""
+        self.next_end = math.inf
+        """The first time at which a claim in force ends."""
+        self._now = 0.0
         self._weighed: list[Weighed] = []
         self._reset()
         self.extend(evidence)
@@ -117,12 +121,30 @@ class Memory:
         for one in pending:
             if form := _form(one):
                 self._forms.add(form)
-            standing = one if not form or last[form] is one else _withdrawn(one)
-            self.statements.add(standing)
+            standing = _standing(one, last)
+            self._state(standing)
             self.standards.add(standing)
             if replaying or one.id in fresh:
                 self._add(standing)
         self._reusable.clear()
+
+    def expire(self, now: float) -> None:
+        """Take back the claims that have ended by `now`. What they had replaced holds again."""
+        self._now = max(self._now, now)
+        if self.next_end > now:
+            return
+        self.statements, self.next_end = Statements(), math.inf
+        in_order = sorted(self.evidence.values(), key=lambda one: (one.at, one.id))
+        last = {_form(one): one for one in in_order}
+        for one in in_order:
+            self._state(_standing(one, last))
+
+    def _state(self, evidence: Evidence) -> None:
+        if ends := [claim.until for claim in evidence.claims if claim.until]:
+            self.next_end = min([self.next_end, *(end for end in ends if end > self._now)])
+            claims = (c for c in evidence.claims if not c.until or c.until > self._now)
+            evidence = replace(evidence, claims=tuple(claims))
+        self.statements.add(evidence)
 
     def scope_of(self, occasion: Occasion) -> Scope | None:
         in_view, kin = labels(occasion), families(occasion)
@@ -254,7 +276,11 @@ def _form(evidence: Evidence) -> tuple[str | None, str] | None:
     return (evidence.turn_id, evidence.source) if evidence.source in FEEDBACK else None
 
 
-def _withdrawn(evidence: Evidence) -> Evidence:
-    """What is left of replaced feedback: a hard limit stands until it is lifted."""
-    firm = tuple(c for c in evidence.claims if c.stance.firm or c.stance == "lifted")
+def _standing(evidence: Evidence, last: dict[tuple[str | None, str] | None, Evidence]) -> Evidence:
+    """Of feedback that was replaced, only the limits and facts are left."""
+    if not (form := _form(evidence)) or last[form] is evidence:
+        return evidence
+    firm = tuple(
+        c for c in evidence.claims if c.stance.firm or c.stance.verbatim or c.stance == "lifted"
+    )
     return replace(evidence, occasion=None, claims=firm, standards=())

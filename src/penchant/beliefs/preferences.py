@@ -1,27 +1,29 @@
 """Beliefs as a person would list them."""
 
-import hashlib
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from datetime import UTC, datetime
 from itertools import chain
 
 from penchant.beliefs.memory import Memory
 from penchant.beliefs.outlook import look
 from penchant.beliefs.picture import NO_FAVOURITE
 from penchant.beliefs.standards import PROCEDURE, Held
-from penchant.beliefs.statements import Said
-from penchant.domain.evidence import Claim, Occasion, Stance
+from penchant.beliefs.statements import Said, preference_id
+from penchant.domain.evidence import SOMEONE_ELSE, Claim, Occasion, Stance
 from penchant.domain.options import spoken
 from penchant.domain.preferences import Preference
 from penchant.domain.vectors import Vectors
-from penchant.domain.words import folded, stems
+from penchant.domain.words import stems
 
 LISTED_ABOVE = 0.7
 SURE_OF_WORDS = 0.95
 RIVALS = 0.5
 """How alike two subjects must be for a change to one to mean a change from the other."""
+ORDER = {Stance.HARD_LIMIT: 0, Stance.REQUIRED: 0, Stance.INSTRUCTION: 1, Stance.FACT: 2}
 PHRASES = {
     Stance.FAVOURITE: "prefers",
     Stance.LIKED: "likes",
@@ -35,9 +37,16 @@ PHRASES = {
     Stance.AT_MOST: "wants at most",
     Stance.AT_LEAST: "wants at least",
 }
+DIET = re.compile(
+    r"(?:strict(?:ly)? )?(vegan|\w*[ -]?[a-z]+[ae]t[ae]rian|veggie|halal|kosher|keto\w*|jain|paleo"
+    r"|co?eliac|plant.based|(?:gluten|dairy|lactose|nut|sugar).free)s?(?: diet| disease)?",
+    re.IGNORECASE,
+)
 
 
 def describe(stance: Stance, value: str, attribute: str | None) -> str:
+    if stance.verbatim:
+        return value
     named = not attribute or set(stems(attribute)) <= set(stems(value))
     return f"{PHRASES[stance]} {value}" + ("" if named else f" ({spoken(attribute or '')})")
 
@@ -61,7 +70,9 @@ def preferences(
     for preference in found:
         by_id[preference.id].append(preference)
     tastes = [merged(same, memory) for same in by_id.values()]
-    tastes.sort(key=lambda p: (not p.stance.firm, p.kind or "", p.attribute or "", p.text))
+    tastes.sort(
+        key=lambda p: (ORDER.get(p.stance, len(ORDER)), p.kind or "", p.attribute or "", p.text)
+    )
     return tastes + written
 
 
@@ -102,25 +113,34 @@ def merged(same: list[Preference], memory: Memory) -> Preference:
     )
 
 
-def preference_id(claim: Claim) -> str:
-    """The same for everyone who holds the same."""
-    stance = claim.stance
-    side = stance.value if stance.firm or stance.bound else stance.positive
-    where = [folded(claim.kind or ""), folded(claim.attribute or ""), claim.when]
-    where += [claim.about] if claim.about else []
-    return hashlib.sha256(repr((stems(claim.subject), side, *where)).encode()).hexdigest()[:12]
+def _text(claim: Claim) -> str:
+    """The claim as a line of a settings page."""
+    text = describe(claim.stance, claim.subject, claim.attribute)
+    if claim.stance.verbatim:
+        text = text[0].upper() + text[1:] if text.split()[0].islower() else text
+    elif claim.foreign:
+        text = f"has a limit: {claim.subject}"
+    elif claim.stance is Stance.REQUIRED and (diet := DIET.fullmatch(claim.subject)):
+        text = f"keeps to a {diet[1].lower()} diet"
+    elif claim.by_choice:
+        text = f"rules out {claim.subject}"
+    if claim.until and not claim.stance.verbatim:
+        text += f" until {datetime.fromtimestamp(claim.until, UTC):%Y-%m-%d}"
+    if claim.about:
+        is_named = claim.about.istitle() or claim.about == SOMEONE_ELSE
+        text = f"for {'' if is_named else 'their '}{claim.about}: {text}"
+    return text
 
 
 def _preference(
     claim: Claim, confidence: float, quotes: Mapping[str, str], scope: str | None
 ) -> Preference:
     stance = claim.stance
-    text = describe(stance, claim.subject, claim.attribute)
-    text = f"has a limit: {claim.subject}" if claim.foreign else text
     return Preference(
         id=preference_id(claim),
-        text=f"their {claim.about} {text}" if claim.about else text,
+        text=_text(claim),
         about=claim.about,
+        until=datetime.fromtimestamp(claim.until, UTC) if claim.until else None,
         value=claim.subject,
         stance=stance,
         attribute=claim.attribute,
@@ -136,17 +156,16 @@ def _stated(
     memory: Memory, vectors: Vectors, subjects: Iterable[tuple[str, ...]] | None
 ) -> Iterator[Preference]:
     books = memory.statements
-    topics = books.about(subjects) if subjects is not None else [*books.limits, *books.tastes]
+    in_order = books.limits, books.told, books.tastes
+    topics = books.about(subjects) if subjects is not None else chain(*in_order)
     for topic, agreeing in (
-        (t, book[t])
-        for t in dict.fromkeys(topics)
-        for book in (books.limits, books.tastes)
-        if t in book
+        (t, book[t]) for t in dict.fromkeys(topics) for book in in_order if t in book
     ):
         claim = agreeing[-1].claim
         # What was said of a value in view is listed with the choices, which may outweigh it.
         with_choices = topic.in_view and not claim.when and not claim.stance.bound
-        if with_choices or claim.stance in (Stance.LESSER, Stance.LIFTED):
+        implied = all(said.claim.part_of for said in agreeing)
+        if with_choices or implied or claim.stance in (Stance.LESSER, Stance.LIFTED):
             continue
         switches = (books.tastes[one][-1] for one in books.switches if one in books.tastes)
         if not any(_supersedes(switch, agreeing[-1], vectors) for switch in switches):
@@ -172,7 +191,8 @@ def _as_listed(agreeing: list[Said]) -> Preference:
 
 def _supersedes(switch: Said, earlier: Said, vectors: Vectors) -> bool:
     new, old = switch.claim, earlier.claim
-    if switch.evidence.at <= earlier.evidence.at or (new.when, new.kind) != (old.when, old.kind):
+    same_scope = (new.when, new.kind, new.about) == (old.when, old.kind, old.about)
+    if switch.evidence.at <= earlier.evidence.at or not same_scope:
         return False
     if new.attribute:
         return new.attribute == old.attribute and new.stance is old.stance is Stance.FAVOURITE
@@ -187,6 +207,7 @@ def _inferred(
     said = [
         Said(replace(claim, value=value), evidence)
         for claim, evidence in (agreeing[-1] for agreeing in memory.statements.tastes.values())
+        if not claim.about
         if (value := claim.value or by_name.get(stems(claim.subject))) in occasion.traits
     ]
     outlook = look(memory, occasion, vectors, now, said)

@@ -2,14 +2,14 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import islice
 
 import numpy as np
 
 from penchant.beliefs.memory import Memory, Scope
 from penchant.beliefs.preferences import merged, preferences
-from penchant.domain.evidence import Claim
+from penchant.domain.evidence import Claim, Stance
 from penchant.domain.preferences import Preference
 from penchant.domain.vectors import Vector, Vectors
 
@@ -27,6 +27,10 @@ RELEVANT = 0.15
 SIMILAR_REQUEST = 0.3
 """Any two requests are somewhat alike in form, so they must be more alike to count."""
 SCOPES_OPENED = 3
+INSTRUCTIONS_RECALLED = 12
+
+Needs = Callable[[Vector], Vector]
+"""From the vectors of remembered sentences to those of the requests that would need them."""
 
 
 class RecallIndex:
@@ -35,13 +39,15 @@ class RecallIndex:
     `find` reads nothing that changes, so it needs no lock.
     """
 
-    def __init__(self, memory: Memory, vectors: Vectors, now: float) -> None:
+    def __init__(self, memory: Memory, vectors: Vectors, now: float, needs: Needs) -> None:
         self._made, self._memory, books = now, memory, memory.statements
-        latest = [said[-1] for book in (books.tastes, books.limits) for said in book.values()]
+        latest = [said[-1] for said in (*books.tastes.values(), *books.limits.values())]
+        latest += [said[-1] for said in books.told.values()]
         self._stated: dict[str, list[Preference]] = defaultdict(list)
         stated = preferences(memory, vectors, now, ())
         self.tastes = [one for one in stated if not one.stance.firm]
-        for one in self.tastes:
+        self._instructions = [one for one in self.tastes if one.stance is Stance.INSTRUCTION]
+        for one in (one for one in self.tastes if one.stance is not Stance.INSTRUCTION):
             for evidence_id in one.evidence_ids:
                 self._stated[evidence_id].append(one)
         self._limits = [one for one in stated if one.stance.firm]
@@ -65,19 +71,39 @@ class RecallIndex:
         manner = (self._matrix @ self._matrix[: len(MANNER)].T).max(axis=1)[self._sides[1::3]]
         self._manner = manner * (manner > ABOUT_MANNER)
 
+        # A fact is seldom worded like the requests that need it.
+        self._facts = [
+            row
+            for row, (claim, evidence) in enumerate(latest)
+            if claim.stance is Stance.FACT or evidence.source == "note"
+        ]
+        self._fact_needs = needs(self._matrix[self._sides[::3][self._facts]])
+        self._instruction_needs = needs(
+            self._matrix[[rows[one.value] for one in self._instructions]]
+        )
+
+    def _instructions_for(self, query: Vector) -> list[Preference]:
+        """Whether one applies is for the host's model to see, so only a surplus is left out."""
+        best = np.argsort(-(self._instruction_needs @ query), kind="stable")[:INSTRUCTIONS_RECALLED]
+        return [self._instructions[row] for row in best.tolist()]
+
     def find(
         self, query: Vector, most: int, cited: Collection[str] = (), vectors: Vectors | None = None
     ) -> list[Preference] | None:
-        """Every hard limit, then at most `most` others. `cited` is evidence known to bear on it.
+        """The limits, instructions and at most `most` others. `cited` is known to bear on it.
 
         What choices imply is worked out on first need, which takes `vectors` and the person's
         lock. Without them, the result is then None.
         """
         alike = self._matrix @ query
         scores = np.maximum(alike[self._sides].reshape(-1, 3).max(axis=1), self._manner)
+        # A fact is relevant if this request needs it more than an average request does.
+        scores[self._facts] = RELEVANT + self._fact_needs @ query
         found = [(1.0, one) for name in cited for one in self._stated.get(name, ())]
         near = {self._said_in[name]: 1.0 for name in cited if name in self._said_in}
-        for row in np.argsort(-scores)[: 2 * most + len(self._limits)].tolist():
+        for row in np.argsort(-scores)[
+            : 2 * most + len(self._limits) + len(self._instructions)
+        ].tolist():
             (name, stated), score = self._said[row], float(scores[row])
             if score > RELEVANT:
                 found += [(score, one) for one in stated]
@@ -97,7 +123,7 @@ class RecallIndex:
         for _, one in sorted(found, key=lambda pair: -pair[0]):
             by_id[one.id].append(one)
         best = (merged(same, self._memory) for same in by_id.values())
-        return [*self._limits, *islice(best, most)]
+        return [*self._limits, *self._instructions_for(query), *islice(best, most)]
 
 
 def _sides(claim: Claim) -> tuple[str, str, str]:

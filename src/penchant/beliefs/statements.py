@@ -1,5 +1,6 @@
 """Which of the things that a person said still stand."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -52,12 +53,28 @@ def topic(claim: Claim) -> Topic:
     )
 
 
+def preference_id(claim: Claim) -> str:
+    """The same for everyone who holds the same."""
+    stance = claim.stance
+    side = stance.value if stance.firm or stance.bound or stance.verbatim else stance.positive
+    where = [folded(claim.kind or ""), folded(claim.attribute or ""), claim.when]
+    where += [claim.about] if claim.about else []
+    return hashlib.sha256(repr((stems(claim.subject), side, *where)).encode()).hexdigest()[:12]
+
+
+def are_rivals(first: Claim, second: Claim) -> bool:
+    """Words can arrive out of order, so either of the two may be the one that names the other."""
+    return preference_id(first) in second.replaces or preference_id(second) in first.replaces
+
+
 class Statements:
     """Lasting claims by topic. Claims that agree pile up; one that disagrees replaces them."""
 
     def __init__(self) -> None:
         self.tastes: dict[Topic, list[Said]] = {}
         self.limits: dict[Topic, list[Said]] = {}
+        self.told: dict[Topic, list[Said]] = {}
+        """Facts and standing instructions."""
         self.ending: dict[Topic, Evidence] = {}
         """The limits that free text has ended. They hold until the person confirms that."""
         self.confirmed: dict[tuple[tuple[str, ...], str, str], bool] = {}
@@ -65,10 +82,11 @@ class Statements:
         self.switches: set[Topic] = set()
         """The tastes that may have taken the place of others."""
         self.notes: list[Evidence] = []
+        self._contested: set[str] = set()
         self._by_subject: dict[tuple[str, ...], set[Topic]] = defaultdict(set)
 
     def __bool__(self) -> bool:
-        return bool(self.tastes or self.limits)
+        return bool(self.tastes or self.limits or self.told)
 
     def about(self, subjects: Iterable[tuple[str, ...]]) -> list[Topic]:
         return sorted(one for subject in subjects for one in self._by_subject.get(subject, ()))
@@ -76,7 +94,9 @@ class Statements:
     def add(self, evidence: Evidence) -> None:
         self.notes += [evidence] * (evidence.source == "note")
         for claim in evidence.claims:
-            if claim.lasting and (claim.stance.firm or not evidence.one_off):
+            outlasts = claim.stance.firm or claim.stance.verbatim or claim.about or claim.until
+            if claim.lasting and (outlasts or not evidence.one_off):
+                self._drop_replaced(claim)
                 self._add(Said(claim, evidence))
         option = evidence.occasion and evidence.occasion.option(evidence.offered)
         if option and evidence.confirms and evidence.accepted is not None:
@@ -90,8 +110,30 @@ class Statements:
     def hard_limits(self) -> list[Limit]:
         return [Limit(*said[-1], self.ending.get(key)) for key, said in self.limits.items()]
 
+    def _drop_replaced(self, claim: Claim) -> None:
+        self._contested.update(claim.replaces)
+        if not (claim.replaces or (self._contested and preference_id(claim) in self._contested)):
+            return
+        for book in (self.told, self.tastes):
+            for key in [key for key, said in book.items() if are_rivals(said[-1].claim, claim)]:
+                self._drop_parts(book.pop(key)[-1].claim)
+
+    def _drop_parts(self, instruction: Claim) -> None:
+        for book in (self.tastes, self.limits):
+            for key, said in list(book.items()):
+                rest = [one for one in said if one.claim.part_of != instruction.subject]
+                if not rest:
+                    del book[key]
+                elif len(rest) < len(said):
+                    book[key] = rest
+
     def _add(self, said: Said) -> None:
         claim, key = said.claim, topic(said.claim)
+        if claim.stance.verbatim:
+            if claim.stance is not Stance.RETRACTED:
+                self._by_subject[key.subject].add(key)
+                self.told[key] = [*self.told.pop(key, []), said]
+            return
         for other in self._by_subject[key.subject]:
             if other in self.limits and _lifts(claim, self.limits[other]) and key.covers(other):
                 self.ending[other] = said.evidence

@@ -24,6 +24,11 @@ class Stance(StrEnum):
     AT_LEAST = "at_least"
     STATED = "stated"
     """A taste with no clear subject. The whole sentence is read against later options."""
+    FACT = "fact"
+    INSTRUCTION = "instruction"
+    """How they want the assistant to answer or to work, from now on."""
+    RETRACTED = "retracted"
+    """Words that only end a fact or an instruction."""
     WRITING = "writing"
     """A criterion of their rubric, or the steps that they take to write something."""
 
@@ -37,10 +42,17 @@ class Stance(StrEnum):
         return self in (Stance.HARD_LIMIT, Stance.REQUIRED)
 
     @property
+    def verbatim(self) -> bool:
+        """Whether its subject is a clause of the person's own, and not the name of a thing."""
+        return self in (Stance.FACT, Stance.INSTRUCTION, Stance.RETRACTED)
+
+    @property
     def bound(self) -> bool:
         return self in (Stance.AT_MOST, Stance.AT_LEAST)
 
 
+SOMEONE_ELSE = "someone else"
+"""Whom a claim is about, if the words say only "she" or "he"."""
 OPENINGS = {
     Stance.FAVOURITE: "I prefer ",
     Stance.LIKED: "I like ",
@@ -53,6 +65,9 @@ OPENINGS = {
     Stance.AT_MOST: "I want at most ",
     Stance.AT_LEAST: "I want at least ",
     Stance.STATED: "",
+    Stance.FACT: "",
+    Stance.INSTRUCTION: "",
+    Stance.RETRACTED: "",
 }
 
 
@@ -78,11 +93,18 @@ class Claim:
     """A limit that is a "never" and not an allergy: speaking for the thing is enough to lift it."""
     number: float | None = None
     restated: bool = False
-    """The subject is in a chat model's English, and need not stand in the quote."""
+    """The subject need not stand in the quote: it is a chat model's English, or the question's."""
     about: str | None = None
-    """Whose hard limit it is, such as "son", if not the speaker's."""
+    """Whose it is, such as "son", if not the speaker's."""
     foreign: bool = False
     """A hard limit in a language that the reader does not know. The subject is the sentence."""
+    ends: str | None = None
+    """Their words for when it ends. They are turned into `until` before it is stored."""
+    until: float | None = None
+    replaces: tuple[str, ...] = ()
+    """The ids of the preferences on the same topic. Of it and them, the latest holds."""
+    part_of: str | None = None
+    """The instruction that it stands in. It is not listed apart from that, and ends with it."""
 
     def broken_by(self, option: Option) -> bool:
         """Whether it is a bound, and the option's number is past it."""
@@ -202,6 +224,8 @@ class Evidence:
     standards: tuple[Standard, ...] = ()
     kind: str | None = None
     """What sort of thing a note is about."""
+    asked: str = ""
+    """The assistant's question, if the words of a statement answer one."""
 
     @cached_property
     def best(self) -> Option | None:
@@ -217,6 +241,8 @@ class Evidence:
             thumb = "accepted" if self.accepted else "turned down"
             act = {"edit": "edited a draft", "plan": "edited a plan"}.get(self.source)
             return f"({act or f'{thumb} a draft'} for: {self.occasion.request[:80]})"
+        if self.text is None and self.source == "statement":
+            return "(asked to forget something)"
         if self.text is not None or self.occasion is None:
             return self.text or ""
         if wanted := self.occasion.option(self.wanted):
@@ -236,3 +262,5 @@ class Unread:
     """They were kept by a call that raised, which its caller may make again."""
     after: str | None = None
     """The turn that they followed, and may be feedback on."""
+    in_chat: bool = False
+    """They are a message to a host's agent, which is not kept unless it teaches something."""

@@ -22,7 +22,9 @@ class Preference:
     """The person's own words or acts, oldest first."""
     evidence_ids: tuple[str, ...]
     about: str | None = None
-    """Whose hard limit it is, such as "son", if not their own."""
+    """Whose it is, such as "son", if not their own."""
+    until: datetime | None = None
+    """When it ends, if they said."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,12 +37,14 @@ class Learned:
     new: tuple[Preference, ...] = ()
     confirmed: tuple[Preference, ...] = ()
     replaced: tuple[Preference, ...] = ()
+    forgotten: int = 0
+    """How many preferences the words had erased."""
     reason: str | None = None
     """Why no preference came of it."""
 
     @property
     def effect(self) -> Literal["changed", "new", "confirmed", "nothing"]:
-        if self.replaced:
+        if self.replaced or self.forgotten:
             return "changed"
         return "new" if self.new else "confirmed" if self.confirmed else "nothing"
 

@@ -8,6 +8,8 @@ from penchant.domain.evidence import Occasion
 from penchant.domain.options import Option, Scalar, Value
 
 Status = Literal["asking", "done", "blocked"]
+REPLIES = "(replies with options)"
+"""The conversation under which the middleware keeps the replies that offered something."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,6 +128,8 @@ class TurnRecord:
     withheld: tuple[Withheld, ...] = ()
     marks: tuple[Mark, ...] = ()
     plan: tuple[str, ...] = ()
+    expires: float | None = None
+    """When it is deleted, unless it has had feedback by then."""
 
     @property
     def next_question_id(self) -> str:

@@ -4,9 +4,11 @@ import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from penchant.domain.vectors import Vector
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+NEEDS = Path(__file__).parent / "readers" / "weights" / "needs.safetensors"
 BATCH = 64
 CACHED_TEXTS = 40_000
 
@@ -81,6 +84,14 @@ class Embedder:
         strongest = np.argsort(-np.abs(probe))[:8]
         return f"{len(probe)}:{sorted(strongest.tolist())}"
 
+    def needs(self, sentences: Vector) -> Vector:
+        """For the vector of each remembered sentence, that of the requests that would need it."""
+        if self._embeddings or not len(sentences):
+            return sentences
+        mapped = sentences @ _needs()
+        unit: Vector = mapped / np.linalg.norm(mapped, axis=1, keepdims=True)
+        return unit
+
     def clear(self) -> None:
         self._vectors.clear()
 
@@ -97,6 +108,12 @@ class Embedder:
             raise ModelError(f"The embedding model failed: {error}") from error
         unit: Vector = matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-9)
         return unit
+
+
+@cache
+def _needs() -> Vector:
+    """A linear map for the local model, which `training.train_needs` fits."""
+    return load_file(NEEDS)["map"].astype(np.float32)
 
 
 @cache

@@ -1,6 +1,5 @@
 """Understand words said within a turn: which option is meant, and what became of the choice."""
 
-import re
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
@@ -12,12 +11,10 @@ from penchant.domain.words import folded, stems
 from penchant.language import hints
 from penchant.language.embedder import Embedder
 from penchant.language.linking import Linker
-from penchant.language.matching import find_names
 from penchant.language.pointers import position
 from penchant.language.readers.base import Reader, Reading
 
 EAGERNESS = {Stance.FAVOURITE: 3, Stance.LIKED: 2, Stance.FINE: 1}
-SECOND_LOOK = 0.7
 SAME_SORT = 0.3
 """How like a listed value a new name must be to be taken for a value of the same attribute."""
 
@@ -36,43 +33,7 @@ async def read_in_view(
     pointing = asked is not None and position(text, len(asked.listed)) is not None
     if pointing or folded(text) in map(folded, names):
         return bare_name(text)
-    reading = await reader.read(text, names)
-    opening = re.split(r"[.!]\s", text)[0]
-    untagged = not any(claim.start < len(opening) for claim in reading.claims)
-    if asked and untagged and reading.agrees is not False and folded(opening) in map(folded, names):
-        # "Olive. I can't stand red." begins with its answer.
-        claim = Claim(subject=opening, stance=Stance.FAVOURITE, quote=text, lasting=False)
-        reading = replace(reading, claims=(claim, *reading.claims))
-    understood = any(claim.stance is not Stance.STATED for claim in reading.claims)
-    # Unasked, "my wife loves jazz" names an option and is no word on the choice.
-    in_passing = not asked and reading.agrees is None and not reading.claims and not reading.request
-    if understood or in_passing or reader.knows_the_world:
-        return reading
-    return await _second_look(reading, occasion, reader)
-
-
-async def _second_look(reading: Reading, occasion: Occasion, reader: Reader) -> Reading:
-    """Where the words name one thing in view and nothing was made of it, ask about that thing."""
-    text = reading.text
-    names = {trait.words for trait in occasion.traits.values() if len(trait.words) > 2}
-    places = [(match.start, match.end) for match in find_names(text, names)]
-    if len(places) != 1 or reading.indifferent or reading.unreadable:
-        return reading
-    ((start, end),) = places
-    (verdict,) = await reader.judge([(text, text[start:end])])
-    sure = max(verdict.favoured, verdict.disliked)
-    if sure < SECOND_LOOK:
-        return reading
-    stance = Stance.FAVOURITE if verdict.favoured == sure else Stance.DISLIKED
-    claim = Claim(
-        subject=text[start:end],
-        stance=stance,
-        quote=text,
-        start=start,
-        sure=round(sure, 2),
-        lasting=False,
-    )
-    return replace(reading, claims=(claim,))
+    return await reader.read(text, names, asked.question.text if asked else "")
 
 
 async def ground(

@@ -30,7 +30,7 @@ def model_file(repository: str, revision: str, name: str) -> Path:
         ) from error
 
 
-def open_session(path: Path, weights: Mapping[str, NDArray[np.float32]] | None = None) -> Any:
+def open_session(path: Path, weights: Mapping[str, NDArray[Any]] | None = None) -> Any:
     """An inference session; `weights` fill the graph's external initializers."""
     import onnxruntime
 

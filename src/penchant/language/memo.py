@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from anyio import to_thread
 from cachetools import LRUCache
 
-Input = TypeVar("Input", str, tuple[str, str])
+Input = TypeVar("Input", bound=str | tuple[str, ...])
 Output = TypeVar("Output")
 
 

@@ -11,7 +11,7 @@ from penchant.domain.evidence import OPENINGS, Claim, Evidence, Stance
 from penchant.domain.options import Trait, Value
 from penchant.domain.words import WORD, stems
 from penchant.language.matching import Matcher
-from penchant.language.readers.base import Judge, Reader
+from penchant.language.readers.base import Judge, Reading
 from penchant.language.readers.passages import SENTENCE_END
 
 SECOND_HAND, NAMED = 0.85, 0.96
@@ -25,6 +25,7 @@ SUBJECT = re.compile(
     rf"\b(?:{PERSON}|he|she|^they)\b(?!')((?: \w+ly| also| often| always| never)? )(\w+)", re.I
 )
 OWNER = re.compile(rf"\b(?:{PERSON}'s|his|her|their)\b", re.IGNORECASE)
+NO_SUBJECT = re.compile(r"^(?=(?:has|is|does|was|can|cannot|must)\b)", re.IGNORECASE)
 VERBS = {"is": "am", "are": "am", "has": "have", "does": "do", "was": "was", "goes": "go"}
 
 
@@ -33,19 +34,28 @@ def first_person(sentence: str) -> str:
 
     >>> first_person("The user often books her seat early.")
     'I often book my seat early.'
+    >>> first_person("Has coeliac disease")
+    'I have coeliac disease'
     """
 
     def speaking(found: re.Match[str]) -> str:
-        verb = found[2]
+        verb = found[2].lower()
         return f"I{found[1]}{VERBS.get(verb) or re.sub(r'(?<!s)s$', '', verb)}"
 
-    return SUBJECT.sub(speaking, OWNER.sub("my", sentence))
+    return SUBJECT.sub(speaking, OWNER.sub("my", NO_SUBJECT.sub("She ", sentence)))
 
 
-async def claims_in(note: str, kind: str | None, reader: Reader) -> tuple[Claim, ...]:
-    """Each sentence, kept whole; and any hard limit. Only the person themselves can lift one."""
-    sentences = [one for one in SENTENCE_END.split(note.strip()) if WORD.search(one)]
-    reading = await reader.read(" ".join(map(first_person, sentences)))
+def as_spoken(note: str) -> str:
+    return " ".join(map(first_person, _sentences(note)))
+
+
+def _sentences(note: str) -> list[str]:
+    return [one for one in SENTENCE_END.split(note.strip()) if WORD.search(one)]
+
+
+def claims_in(note: str, kind: str | None, reading: Reading) -> tuple[Claim, ...]:
+    """Each sentence, kept whole; and any hard limit in the `reading` of the note as spoken."""
+    sentences = _sentences(note)
     limits = (
         replace(
             claim,

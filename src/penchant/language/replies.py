@@ -42,6 +42,7 @@ def in_words(
 def lesson(learned: Learned) -> str:
     groups = {"Noted": learned.new, "Confirmed": learned.confirmed, "No longer": learned.replaced}
     lines = [f"{name}: {'; '.join(p.text for p in own)}." for name, own in groups.items() if own]
+    lines += ["I have erased that."] if learned.forgotten else []
     return "\n".join(lines) or learned.reason or ""
 
 

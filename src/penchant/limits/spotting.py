@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from penchant.domain.evidence import Claim, Stance
-from penchant.domain.words import stems
+from penchant.domain.words import stem, stems
 from penchant.language.readers.base import Reading
 from penchant.language.readers.passages import SENTENCE_END
 from penchant.limits.policy import ban_of
@@ -67,6 +67,9 @@ CONDITION = re.compile(
     r"|(?<=\w )(?<!you )(?<!please )(?<!and )(?<!just )(?:give|make|bring|kill)s? me\b|\bdoctor\b",
     re.IGNORECASE,
 )
+FOR_LIFE = re.compile(r"allerg|anaphyla|co?eliac", re.IGNORECASE)
+"""No date ends such a limit, and nor does a kind word for the thing."""
+NAME = re.compile(r"\b(?:for|with) ([A-Z][a-z]+)")
 UNSURE = re.compile(
     r"\b(?:no|not|never|if|whether|used to|outgr[oe]wn?|(?:was|were)(?! (?:\w+ )?diagnosed))\b"
     r"|n'?t\b",
@@ -77,19 +80,29 @@ ENDED = re.compile(r"\b(?:any ?more|gone|cleared|over|no longer|outgr[oe]wn?)\b|
 
 def with_limits(reading: Reading, table: FoodTable) -> Reading:
     """The reading with any such limit added, and with no allergen held as a mere vow."""
-    spotted = [
-        claim for sentence in SENTENCE_END.split(reading.text) for claim in _limits(sentence, table)
-    ]
+    words = reading.own_words
+    for forgotten in reading.forgets:
+        words = words.replace(forgotten, "")
+    spotted = [claim for one in SENTENCE_END.split(words) for claim in _limits(one, table)]
     claims = []
     for claim in reading.claims:
         rival = next((one for one in spotted if _overlap(one, claim)), None)
-        if rival and claim.stance.firm and claim.lasting and not rival.about:
+        if rival and claim.stance.firm and claim.lasting and bool(rival.about) == bool(claim.about):
             spotted.remove(rival)
         elif rival or (claim.stance is Stance.STATED and spotted):
             continue
-        ban = ban_of(claim, table) if claim.by_choice else None
-        claims.append(replace(claim, by_choice=False) if ban and ban.regulated else claim)
-    return replace(reading, claims=(*claims, *spotted))
+        claims.append(_secured(claim, table) if claim.stance.firm else claim)
+    told = (c for c in reading.told if not any(_overlap(one, c) for one in spotted))
+    return replace(reading, claims=(*claims, *spotted), told=tuple(told))
+
+
+def _secured(limit: Claim, table: FoodTable) -> Claim:
+    """A limit on a food stands by itself, and one on an allergen is more than a vow."""
+    if FOR_LIFE.search(limit.quote):
+        return replace(limit, by_choice=False, ends=None, part_of=None)
+    if (ban := ban_of(limit, table)) is None:
+        return limit
+    return replace(limit, by_choice=limit.by_choice and not ban.regulated, part_of=None)
 
 
 def is_personal(limit: Claim) -> bool:
@@ -98,26 +111,30 @@ def is_personal(limit: Claim) -> bool:
 
 
 def people_in(request: str) -> tuple[str, ...]:
-    """Whom a request is for: relations such as "son", "everyone" or "me"."""
+    """Whom a request is for: relations such as "son", names, "everyone" or "me"."""
     people = [found[1].lower() for found in OTHER.finditer(request)]
+    people += [name.lower() for name in NAME.findall(request)]
     people += ["everyone"] if EVERYONE.search(OTHER.sub("", request)) else []
     return tuple(dict.fromkeys(people + (["me"] if ONLY_ME.search(request) else [])))
 
 
 def binds(about: str | None, people: tuple[str, ...]) -> bool | None:
     """Whether a limit of this relation's holds for a request. None if that is unclear."""
-    if about is None or about in people or "everyone" in people:
-        return True
-    own = {about, *people}
-    if about in CHILDREN and not CHILDREN.isdisjoint(people) and not ANY_CHILD.isdisjoint(own):
+    if about is None or "everyone" in people or is_among(about, people):
         return True
     return False if people == ("me",) else None
 
 
+def is_among(about: str, people: tuple[str, ...]) -> bool:
+    """Whether a request names this person. "The kids" takes in a son."""
+    own, named = {*about.lower().split()}, {*people}
+    children = own & CHILDREN and named & CHILDREN and (own | named) & ANY_CHILD
+    return bool(children) or not set(stems(about)).isdisjoint(map(stem, people))
+
+
 def _overlap(spotted: Claim, claim: Claim) -> bool:
-    return spotted.quote in claim.quote and not set(stems(spotted.subject)).isdisjoint(
-        stems(claim.subject)
-    )
+    same_place = spotted.quote in claim.quote or claim.quote in spotted.quote
+    return same_place and not set(stems(spotted.subject)).isdisjoint(stems(claim.subject))
 
 
 def _limits(sentence: str, table: FoodTable) -> Iterator[Claim]:

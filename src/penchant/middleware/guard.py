@@ -11,6 +11,7 @@ from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
 
 from penchant.beliefs.forecast import SHORTLIST
+from penchant.beliefs.statements import Limit
 from penchant.domain.catalogue import Catalogue
 from penchant.domain.checks import MAX_LABEL
 from penchant.domain.constraints import Condition, Constraints, Term
@@ -124,6 +125,7 @@ class Check:
     call_id: str
     subjects: Callable[[], Awaitable[list[Catalogue]]]
     """For each thing that the call is for, a catalogue that starts with it."""
+    unstored: Sequence[Limit] = ()
 
     async def outcome(self, *, asking: bool) -> Outcome:
         """Put any doubt to the person if `asking`, and say whether the call may run."""
@@ -131,7 +133,7 @@ class Check:
             person = await self.engine.services.people.load(self.user)
             if person.unread:
                 return Outcome(stop=NOT_CHECKED)
-            if not person.memory.statements.limits:
+            if not (person.memory.statements.limits or self.unstored):
                 return Outcome()
         warnings = []
         for catalogue in await self.subjects():
@@ -156,6 +158,7 @@ class Check:
             occasion=Occasion(request=self.tool.replace("_", " "), options=catalogue),
             status="asking",
             conversation=self.run["id"],
+            expires=self.run.get("expires"),
             constraints=Constraints(conditions=(named,), people=people_in(self.run["request"])),
         )
         if asking:
@@ -165,7 +168,7 @@ class Check:
         else:
             async with engine.user_lock(self.user, wait=0):
                 person = await engine.services.people.load(self.user)
-                assessment = await assess(turn, person, engine.services)
+                assessment = await assess(turn, person, engine.services, self.unstored)
         return assessment.screening.findings(0)
 
 

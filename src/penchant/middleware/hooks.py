@@ -1,6 +1,7 @@
 """The middleware: which of Penchant's jobs happens at which of the host's hooks."""
 
 import logging
+import math
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
@@ -31,6 +32,7 @@ from penchant.middleware.run import (
     can_pause,
     facts_of,
     last_reply,
+    remembers,
     results_in,
     since_model,
     user_of,
@@ -39,6 +41,8 @@ from penchant.pipeline.revise import Revision
 from penchant.runtime import arguments
 
 log = logging.getLogger("penchant")
+
+DAY = 24 * 3600
 
 Update = dict[str, Any] | None
 
@@ -53,6 +57,8 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
         max_questions: How often a run may pause to ask about a taste. It needs a checkpointer.
         rubric: "advisory" puts the person's rubric in the prompt. "buffered" also holds a reply
             back until it is marked, and has it rewritten if it fails. None leaves it out.
+        retention_days: How long a message and its reply are kept, so that they can take feedback.
+            What a message taught is kept apart from this. None keeps them for good.
     """
 
     state_schema = HostState
@@ -65,7 +71,13 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
         guard: Iterable[str] | Mapping[str, guarding.Describe] = (),
         max_questions: int = 1,
         rubric: Literal["advisory", "buffered"] | None = "advisory",
+        retention_days: float | None = 30,
     ) -> None:
+        if retention_days is not None and not (
+            isinstance(retention_days, int | float) and 0 <= retention_days < math.inf
+        ):
+            raise InvalidInputError("retention_days must be a number, 0 or more, or None.")
+        self._retention = None if retention_days is None else retention_days * DAY
         if rubric not in ("advisory", "buffered", None):
             raise InvalidInputError('rubric must be "advisory", "buffered" or None.')
         self._rubric = rubric
@@ -79,8 +91,15 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
     async def abefore_agent(self, state: HostState, runtime: Runtime[Any]) -> Update:
         user, messages = user_of(runtime.context), state["messages"]
         run = listening.new_run(messages)
+        if self._retention is not None:
+            run["expires"] = self._engine.services.clock() + self._retention
+        remembering = remembers(runtime.context)
         with _shielded("listen"):
-            run = await listening.hear(self._engine, user, messages, run, state.get("penchant_run"))
+            if remembering:
+                earlier = state.get("penchant_run")
+                run = await listening.hear(self._engine, runtime.context, messages, run, earlier)
+            else:
+                await self._engine.backlog.settle(user, listening.WAIT_FOR_EARLIER_WORDS)
         return {"penchant_run": run, TURN_ID: run["id"]}
 
     async def abefore_model(self, state: HostState, runtime: Runtime[Any]) -> Update:
@@ -97,10 +116,13 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
         run["notes"] |= {message.tool_call_id: "" for message in fresh}
         # One failure ends them all, or the answer to one's question could meet another's.
         with _shielded("weigh a tool's results"):
+            unstored = await listening.unstored_limits(
+                self._engine, runtime.context, state["messages"]
+            )
             for message in fresh:
                 budget = max(self._max_questions - len(run["answers"]), 0) * can_pause()
                 answered += await results.weigh(
-                    self._engine, user, run, message, self._options_from, budget
+                    self._engine, user, run, message, self._options_from, budget, unstored
                 )
         return {"penchant_run": run, "messages": answered}
 
@@ -162,7 +184,8 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
         run, found = _run(request.state), Recall()
         with _shielded("recall"):
             found = await prompting.recalled(self._engine, run, request, writing=bool(self._rubric))
-        asking = can_pause() and len(run["answers"]) < self._max_questions
+        may_ask = can_pause() and remembers(request.runtime.context)
+        asking = may_ask and len(run["answers"]) < self._max_questions
         buffered = self._rubric == "buffered" and found.criteria
         return ModelCall(
             prompting.briefed(request, run, found.prompt, asking=asking),
@@ -228,8 +251,9 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
                 tool=name,
                 call_id=call["id"] or name,
                 subjects=subjects,
+                unstored=await listening.unstored_limits(self._engine, context, state["messages"]),
             )
-            return await check.outcome(asking=asking and can_pause())
+            return await check.outcome(asking=asking and can_pause() and remembers(context))
         return guarding.Outcome(stop=guarding.NOT_CHECKED)
 
 

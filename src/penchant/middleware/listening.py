@@ -4,19 +4,39 @@ import logging
 from collections.abc import Sequence
 from copy import deepcopy
 
+from anyio import to_thread
 from langchain_core.messages import AnyMessage
 
-from penchant.domain.checks import MAX_TEXT
+from penchant.beliefs.statements import Limit
+from penchant.domain.checks import MAX_MATERIAL, MAX_TEXT
+from penchant.domain.evidence import Evidence
 from penchant.errors import ModelError
-from penchant.middleware.run import TURN_ID, Run, last_reply, results_in, since_model, spoken
+from penchant.language.readers import structure
+from penchant.language.readers.structure import shortened
+from penchant.language.secrets import masked
+from penchant.middleware.run import (
+    TURN_ID,
+    Run,
+    last_reply,
+    remembers,
+    results_in,
+    since_model,
+    user_of,
+)
+from penchant.middleware.speakers import own, spoken, text_of
 from penchant.pipeline.answers import is_answer, take_answer
 from penchant.pipeline.assess import assess
 from penchant.pipeline.decide import conclude
+from penchant.pipeline.read import read_statement
 from penchant.runtime import arguments
 from penchant.runtime.engine import Engine
 
 WAIT_FOR_EARLIER_WORDS = 1.0
 """Words that take longer to read go into the prompt as they are."""
+LONGEST_READ = 50_000
+"""Of a longer message, less its quotes and code, only the start and the end are read."""
+MESSAGES_CHECKED = 20
+NO_WORDS = "(no words)"
 
 log = logging.getLogger("penchant")
 
@@ -25,7 +45,7 @@ def new_run(messages: Sequence[AnyMessage]) -> Run:
     said = spoken(messages)
     return Run(
         id=arguments.new_id(None),
-        request=said[-1].text.strip()[:MAX_TEXT] if said else "(no words)",
+        request=masked(shortened(text_of(said[-1]), MAX_TEXT))[:MAX_TEXT] if said else NO_WORDS,
         person=None,
         heard=[],
         notes={one.tool_call_id: "" for one in results_in(since_model(messages))},
@@ -35,26 +55,52 @@ def new_run(messages: Sequence[AnyMessage]) -> Run:
 
 
 async def hear(
-    engine: Engine, user: str, messages: Sequence[AnyMessage], run: Run, earlier: Run | None
+    engine: Engine, context: object, messages: Sequence[AnyMessage], run: Run, earlier: Run | None
 ) -> Run:
     """Only messages since the model last spoke are new: a host may resend the whole history."""
     engine.check_open()
-    said, reply = spoken(since_model(messages)), last_reply(messages)
-    paused = earlier if said and reply and reply.tool_calls else None
+    user, reply, fresh = user_of(context), last_reply(messages), spoken(since_model(messages))
+    theirs = own(messages, context)
+    said = [message for message in fresh if any(message is one for one in theirs)]
+    run["own"] = bool(theirs) and theirs[-1] is spoken(messages)[-1]
+    paused = earlier if said and run["own"] and reply and reply.tool_calls else None
     if paused and (resumed := await _answered(engine, user, paused, run["request"])):
         return resumed
     events = []
     for message in said:
-        event_id = arguments.new_id("message", user, message.id or run["id"], message.text)
-        if len(message.text) > MAX_TEXT:
-            log.warning("A message of over %d characters is not read for tastes.", MAX_TEXT)
-        elif not earlier or event_id not in earlier["heard"]:
-            events.append(arguments.statement(event_id, engine.services.clock(), str(message.text)))
+        event_id = arguments.new_id("message", user, message.id or run["id"], text_of(message))
+        if not earlier or event_id not in earlier["heard"]:
+            now, asked = engine.services.clock(), reply if message is fresh[0] else None
+            events.append(await to_thread.run_sync(_statement, event_id, now, message, asked))
         run["heard"].append(event_id)
     await engine.backlog.settle(user, WAIT_FOR_EARLIER_WORDS)
     after = reply.response_metadata.get(TURN_ID) if reply else None
-    run["person"] = await engine.backlog.add(user, events, after)
+    run["person"] = await engine.backlog.add(user, events, after, in_chat=True)
     return run
+
+
+def _statement(
+    event_id: str, now: float, message: AnyMessage, reply: AnyMessage | None
+) -> Evidence:
+    text = shortened(text_of(message), MAX_MATERIAL)
+    if len(text) > MAX_TEXT:
+        text = structure.without(text, structure.quoted_parts(text)) or NO_WORDS
+    asked = text_of(reply)[-MAX_TEXT:].strip() if reply else None
+    return arguments.statement(event_id, now, shortened(text, LONGEST_READ), asked, LONGEST_READ)
+
+
+async def unstored_limits(
+    engine: Engine, context: object, messages: Sequence[AnyMessage]
+) -> list[Limit]:
+    """The hard limits in a conversation that is not remembered. They still bind within it."""
+    services, limits = engine.services, list[Limit]()
+    places = {id(message): place for place, message in enumerate(messages)}
+    for message in [] if remembers(context) else own(messages, context)[-MESSAGES_CHECKED:]:
+        reply = last_reply(messages[: places[id(message)]])
+        words = _statement(arguments.new_id(None), services.clock(), message, reply)
+        reading = await read_statement(words, services.local_reader, services)
+        limits += [Limit(c, words, None) for c in reading.claims if c.lasting and c.stance.firm]
+    return limits
 
 
 async def _answered(engine: Engine, user: str, paused: Run, text: str) -> Run | None:

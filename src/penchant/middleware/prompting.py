@@ -11,7 +11,8 @@ from penchant.domain.evidence import Occasion
 from penchant.language import prompts
 from penchant.language.memory_prompt import Recall
 from penchant.middleware.questions import ask_preference
-from penchant.middleware.run import Run, facts_of, spoken, user_of
+from penchant.middleware.run import Run, facts_of, user_of
+from penchant.middleware.speakers import spoken, text_of
 from penchant.pipeline.recall import recall
 from penchant.runtime.engine import Engine
 
@@ -25,7 +26,7 @@ async def recalled(
 ) -> Recall:
     user, messages, topic = user_of(request.runtime.context), request.messages, run["request"]
     if len(topic) < FOLLOW_UP_LENGTH:
-        topic = " ".join([topic, *(one.text[:300] for one in spoken(messages)[-2:-1])])
+        topic = " ".join([topic, *(text_of(one)[:300] for one in spoken(messages)[-2:-1])])
     occasion = Occasion(request=topic, options=(), context=facts_of(request.runtime.context))
     with fail_after(RECALL_SECONDS):
         async with engine.user_lock(user, wait=0):

@@ -9,6 +9,7 @@ from langchain_core.messages import AnyMessage
 from penchant.domain.checks import MAX_MATERIAL
 from penchant.domain.evidence import Occasion
 from penchant.domain.options import Option
+from penchant.domain.turns import REPLIES
 from penchant.language.matching import apart, find_names
 from penchant.middleware.results import OptionsFrom, forgotten, options_in
 from penchant.middleware.run import Run, last_reply, results_in
@@ -16,7 +17,7 @@ from penchant.pipeline import rank
 from penchant.runtime import arguments
 from penchant.runtime.engine import Engine
 
-SEARCHES = "(replies with options)"
+SOMEONE_ELSES = "(the words of someone else)"
 
 
 async def record(
@@ -37,10 +38,11 @@ async def record(
     offered = as_offered(list(found.values()), text)
     # "The second one" in their next message means the second that the reply named.
     options = tuple(dict.fromkeys([*offered, *found.values()]))
+    request = run["request"] if run.get("own", True) else SOMEONE_ELSES
     turn = arguments.carried_out(
         run["id"],
         engine.services.clock(),
-        Occasion(request=run["request"], options=options, context="" if options else context),
+        Occasion(request=request, options=options, context="" if options else context),
         offered[0] if offered else None,
         text[:MAX_MATERIAL].strip() or None,
     )
@@ -49,7 +51,9 @@ async def record(
             await rank.record(
                 engine.services,
                 user,
-                replace(turn, conversation=SEARCHES if options else run["id"]),
+                replace(
+                    turn, conversation=REPLIES if options else run["id"], expires=run.get("expires")
+                ),
             )
 
 
@@ -57,7 +61,7 @@ async def seen(
     engine: Engine, user: str, messages: Sequence[AnyMessage], options_from: OptionsFrom
 ) -> list[Option]:
     """The options that tools have found, latest last. The ledger has those that were summarised."""
-    last = await engine.services.ledger.last_turn(user, SEARCHES)
+    last = await engine.services.ledger.last_turn(user, REPLIES)
     found = (option for one in results_in(messages) for option in options_in(one, options_from))
     return [*(last.occasion.options if last else ()), *found]
 

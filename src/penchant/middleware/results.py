@@ -1,7 +1,7 @@
 """Put a tool's results in order for the person, and answer the model's own questions."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from langchain_core.messages import ToolMessage
 
+from penchant.beliefs.statements import Limit
 from penchant.domain.catalogue import Catalogue
 from penchant.domain.evidence import Occasion
 from penchant.domain.options import Option
@@ -19,8 +20,8 @@ from penchant.language.assistant import distinct
 from penchant.limits.policy import Safety
 from penchant.middleware.questions import ask_preference, carry_through
 from penchant.middleware.run import Run
-from penchant.pipeline.assess import Assessment
-from penchant.pipeline.decide import KNOWN_ABOVE, confirmation, decide, is_known
+from penchant.pipeline.assess import Assessment, assess_request
+from penchant.pipeline.decide import KNOWN_ABOVE, conclude, confirmation, decide, is_known
 from penchant.pipeline.rank import rank
 from penchant.runtime import arguments
 from penchant.runtime.engine import Engine
@@ -51,6 +52,7 @@ async def weigh(
     message: ToolMessage,
     options_from: OptionsFrom,
     budget: int,
+    unstored: Sequence[Limit],
 ) -> list[ToolMessage]:
     """Add to `run` what there is to say of a tool's result. Returns any message to replace."""
     asking = message.name == ask_preference.name
@@ -58,7 +60,7 @@ async def weigh(
         options = tuple(map(Option, distinct(message.artifact["choices"])))
     else:
         options = options_in(message, options_from)
-    if not options or await forgotten(engine, user, run):
+    if not options:
         return []
     turn = TurnRecord(
         id=arguments.new_id(run["id"], user, message.tool_call_id),
@@ -66,11 +68,18 @@ async def weigh(
         occasion=Occasion(request=run["request"], options=options),
         status="asking",
         conversation=run["id"],
+        expires=run.get("expires"),
     )
     question_for = partial(_models_question, message.artifact["question"]) if asking else _question
-    done, assessment = await carry_through(
-        engine, user, turn, run["answers"], question_for, budget=budget, wait=WAIT_FOR_WORDS
-    )
+    if await forgotten(engine, user, run):
+        async with engine.user_lock(user, wait=WAIT_FOR_WORDS):
+            person = await engine.services.people.load(user)
+            assessment = await assess_request(turn, person, engine.services, unstored)
+        done = conclude(assessment)
+    else:
+        done, assessment = await carry_through(
+            engine, user, turn, run["answers"], question_for, budget=budget, wait=WAIT_FOR_WORDS
+        )
     run["cited"] += done.because
     if not asking:
         run["notes"][message.tool_call_id] = await _ranking(engine, user, assessment)
@@ -99,7 +108,7 @@ def _models_question(text: str, assessment: Assessment) -> Asked | None:
 
 
 async def forgotten(engine: Engine, user: str, run: Run) -> bool:
-    """Whether the person was erased since the run began, so that its words must not be stored."""
+    """Whether the run's words must not be stored, as when the person was erased since it began."""
     return run["person"] is None or run["person"] != await engine.services.ledger.key(user)
 
 

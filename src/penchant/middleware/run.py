@@ -6,7 +6,7 @@ from typing import Annotated, Any, NotRequired
 from uuid import UUID
 
 from langchain.agents.middleware.types import AgentState, OmitFromInput, PrivateStateAttr
-from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, ToolMessage
+from langchain_core.messages import AIMessage, AnyMessage, ToolMessage
 from langgraph.config import get_config
 from langgraph.constants import CONFIG_KEY_CHECKPOINTER
 from typing_extensions import TypedDict
@@ -24,7 +24,11 @@ class Run(TypedDict):
     id: str
     request: str
     person: str | None
-    """The ledger's key for the person at the start. Forgetting them changes it."""
+    """The ledger's key for the person at the start, if anything of the run is to be stored."""
+    own: NotRequired[bool]
+    """False if the request is not in the person's own words."""
+    expires: NotRequired[float | None]
+    """When the run's turns are deleted."""
     heard: list[str]
     """The evidence ids of this run's messages."""
     notes: dict[str, str]
@@ -39,17 +43,24 @@ class HostState(AgentState[Any]):
     penchant_run: NotRequired[Annotated[Run, PrivateStateAttr]]
 
 
-def _field(context: object, name: str) -> Any:
+def field(context: object, name: str) -> Any:
     return context.get(name) if isinstance(context, Mapping) else getattr(context, name, None)
 
 
 def facts_of(context: object) -> str:
     """The context that the person's rubric depends on, if the host gives one."""
-    return context_of(_field(context, "writing_context"))
+    return context_of(field(context, "writing_context"))
+
+
+def remembers(context: object) -> bool:
+    remember = field(context, "remember")
+    if not isinstance(remember, bool | None):
+        raise InvalidInputError('context["remember"] must be True or False.')
+    return remember is not False
 
 
 def user_of(context: object) -> str:
-    named = _field(context, "user_id")
+    named = field(context, "user_id")
     if named is None:
         raise InvalidInputError(
             'PenchantMiddleware needs to know whose run this is. Pass context={"user_id": ...}, '
@@ -60,12 +71,6 @@ def user_of(context: object) -> str:
 
 def can_pause() -> bool:
     return bool(get_config()["configurable"].get(CONFIG_KEY_CHECKPOINTER))
-
-
-def spoken(messages: Sequence[AnyMessage]) -> list[HumanMessage]:
-    """The person's own messages, less the summaries that other middleware writes as theirs."""
-    human = (one for one in messages if isinstance(one, HumanMessage))
-    return [one for one in human if "lc_source" not in one.additional_kwargs and one.text.strip()]
 
 
 def since_model(messages: Sequence[AnyMessage]) -> list[AnyMessage]:

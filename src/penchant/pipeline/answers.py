@@ -9,6 +9,7 @@ from penchant.domain.words import stems
 from penchant.language.requests.message import Message
 from penchant.pipeline import follow, learn
 from penchant.pipeline.interpret import Interpretation, interpret
+from penchant.pipeline.read import read, understand
 from penchant.pipeline.services import Services
 from penchant.stores.people import Person
 
@@ -41,7 +42,7 @@ async def constraints_in_answer(
 ) -> Interpretation:
     """What an answer asks of this search. How they rank the values is left to the beliefs."""
     asked, reader = record.asked[-1], services.reader_for(person.user, person)
-    reading = await learn.read(text, reader, services, record.asked_about, asked)
+    reading = await read(text, reader, services, record.asked_about, asked)
     attribute = asked.question.attribute or ""
     found = await interpret(
         reading, record.occasion.catalogue, services, earlier=record.constraints, expected=attribute
@@ -85,7 +86,7 @@ async def is_answer(text: str, last: TurnRecord, person: Person, services: Servi
     """Whether the text speaks to the open question of `last`."""
     asked, reader = last.asked[-1], services.reader_for(person.user, person)
     event = learn.answer_event(last, text, 0)
-    meaning = await learn.understand(event, asked, reader, services, hint_chance=HINT_IN_CHAT)
+    meaning = await understand(event, asked, reader, services, hint_chance=HINT_IN_CHAT)
     known = {*asked.listed, *last.asked_about.traits}
     values = {c.value for c in meaning.claims if c.value and c.value in known}
     if new := {c.value for c in meaning.claims if c.value and c.lasting} - values:

@@ -20,10 +20,11 @@ from penchant.language.readers.base import Reader, Reading
 from penchant.language.requests.index import Index, Mask, Numbers
 from penchant.limits.policy import Safety
 from penchant.limits.screen import Screening, screen, unscreened
-from penchant.limits.spotting import binds, with_limits
-from penchant.pipeline import follow, learn
+from penchant.limits.spotting import binds
+from penchant.pipeline import follow
 from penchant.pipeline.filter import Fit, fit
 from penchant.pipeline.interpret import interpret
+from penchant.pipeline.read import checked, limits_in, read
 from penchant.pipeline.score import outlook_for, spread, worths
 from penchant.pipeline.services import Services
 from penchant.stores.people import Person
@@ -69,7 +70,7 @@ class Assessment:
 async def read_request(occasion: Occasion, reader: Reader, services: Services) -> Reading:
     """Read a request with the catalogue's names in view, so that none is taken for grammar."""
     if not occasion.options:
-        return await learn.read(occasion.request, reader, services)
+        return await read(occasion.request, reader, services)
     index = await to_thread.run_sync(Index.of, occasion.catalogue)
     if occasion.request.strip() in index.names:
         return bare_name(occasion.request)
@@ -77,7 +78,7 @@ async def read_request(occasion: Occasion, reader: Reader, services: Services) -
     names = [name for match in matches for name in match.names] + [
         *islice(index.names, NAMES_SHOWN)
     ]
-    return with_limits(await reader.read(occasion.request, names), services.foods)
+    return checked(await reader.read(occasion.request, names), services)
 
 
 async def constrained(
@@ -98,7 +99,9 @@ def with_constraints(record: TurnRecord, constraints: Constraints, *, one_off: b
     return replace(record, occasion=occasion, constraints=constraints)
 
 
-async def assess_request(record: TurnRecord, person: Person, services: Services) -> Assessment:
+async def assess_request(
+    record: TurnRecord, person: Person, services: Services, unstored: Sequence[Limit] = ()
+) -> Assessment:
     """`assess`, for a turn whose words are not this call's to store or to wait for."""
     stated = []
     if record.constraints is None:
@@ -110,11 +113,9 @@ async def assess_request(record: TurnRecord, person: Person, services: Services)
         )
         known = {said[-1].claim.quote for said in person.memory.statements.limits.values()}
         stated = [
-            Limit(claim, words, None)
-            for claim in learn.limits_in(reading)
-            if claim.quote not in known
+            Limit(claim, words, None) for claim in limits_in(reading) if claim.quote not in known
         ]
-    return await assess(record, person, services, stated)
+    return await assess(record, person, services, [*stated, *unstored])
 
 
 async def assess(

@@ -14,7 +14,7 @@ from penchant.limits.table import FoodTable
 from penchant.pipeline.filter import fit, meets
 from penchant.pipeline.follow import changes_subject
 from penchant.pipeline.interpret import Interpretation
-from penchant.pipeline.learn import lasts
+from penchant.pipeline.read import lasts
 
 PART_END = re.compile(r"[.!?;]|\b(?:so|and (?=i|s?he|we|they))")
 

@@ -22,7 +22,7 @@ from penchant.limits.spotting import people_in
 from penchant.limits.table import FoodMention
 from penchant.pipeline import foods
 from penchant.pipeline.filter import scope_of
-from penchant.pipeline.learn import lasts, limits_in
+from penchant.pipeline.read import lasts, limits_in
 from penchant.pipeline.services import Services
 
 SAMPLE = 20
@@ -61,6 +61,9 @@ async def interpret(
         expected: The attribute that a bare number would be about.
     """
     index = await to_thread.run_sync(Index.of, catalogue)
+    # Whoever says what their son loves, while shopping, is shopping for him.
+    others = [replace(claim, lasting=False, about=None) for claim in reading.told if claim.about]
+    reading = replace(reading, claims=(*reading.claims, *others))
     message = Message(_in_english(reading), reading.claims)
     for limit in limits_in(reading):
         for match in find_names(message.text, [limit.subject]):

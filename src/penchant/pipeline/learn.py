@@ -1,32 +1,30 @@
-"""Read words and acts into evidence, store it, and report what it changed."""
+"""Learn: store words and acts as evidence, and report what it changed."""
 
-from collections.abc import AsyncIterator, Container
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from penchant.beliefs.crowd import votes
 from penchant.beliefs.learning import absorb, nothing_learned
-from penchant.domain.evidence import FEEDBACK, SPOKEN, Claim, Evidence, Occasion, Stance, Unread
-from penchant.domain.options import Value
+from penchant.domain.evidence import FEEDBACK, SPOKEN, Evidence, Stance, Unread
 from penchant.domain.preferences import Learned
 from penchant.domain.turns import Asked, TurnRecord
-from penchant.domain.words import folded
 from penchant.errors import ModelError
-from penchant.language import notes
-from penchant.language.grounding import ground, read_in_view
-from penchant.language.readers.base import Reader, Reading
-from penchant.language.readers.passages import clause_at
-from penchant.language.requests.acts import says_it_lasts
-from penchant.limits.spotting import is_personal, with_limits
-from penchant.pipeline import events
+from penchant.language.readers.base import Reading
+from penchant.language.readers.claims import QUOTE
+from penchant.pipeline import erasing, events
+from penchant.pipeline.forget import current, forget
+from penchant.pipeline.read import kept_of_search, noted, read, read_statement, stated, understand
 from penchant.pipeline.recall import cache_for_recall
 from penchant.pipeline.services import Services
+from penchant.pipeline.topics import news, settled
 from penchant.rubrics.reactions import standards_in
 from penchant.stores.people import Person, texts_of
 
 KEPT = "/kept"
-SURE_IN_PASSING = 0.8
-"""How sure a taste must be to be kept when it is mentioned in a search."""
+NOTHING_TO_FORGET = (
+    "Nothing that is held matches those words. forget() erases by id, or everything."
+)
 OPTIONS_KEPT = 12
 """Evidence keeps the options that it is about, and others up to this many."""
 
@@ -44,43 +42,15 @@ def answer_event(record: TurnRecord, text: str, now: float) -> Evidence:
     )
 
 
-async def read(
-    text: str,
-    reader: Reader,
-    services: Services,
-    occasion: Occasion | None = None,
-    asked: Asked | None = None,
-) -> Reading:
-    """What the words say, with the names of `occasion` in view if they were said within one."""
-    reading = await (read_in_view(text, occasion, asked, reader) if occasion else reader.read(text))
-    return with_limits(reading, services.foods)
-
-
-def lasts(claim: Claim) -> bool:
-    """Whether a claim in a search is about the person, and not only about what they want now."""
-    if not claim.lasting or claim.stance is Stance.STATED:
-        return False
-    if claim.restated or claim.foreign or (claim.stance.firm and is_personal(claim)):
-        return True
-    sure = claim.stance.firm or claim.sure >= SURE_IN_PASSING
-    return sure and says_it_lasts(clause_at(claim.quote, claim.start))
-
-
-def limits_in(reading: Reading) -> list[Claim]:
-    """The hard limits that a search states. They are screened for, and are no constraints."""
-    return [claim for claim in reading.claims if claim.stance.firm and lasts(claim)]
-
-
 async def learn_in_passing(
     person: Person, words: Evidence, reading: Reading, services: Services
 ) -> Learned | None:
     """Store whatever lasts of the words of a search."""
-    claims = tuple(filter(lasts, reading.claims))
+    claims = kept_of_search(reading)
     if not claims or words.id in person.memory.evidence:
         return None
-    return await store(
-        person.user, person, replace(words, claims=claims, change=reading.change), services
-    )
+    evidence = replace(words, source="request", claims=claims, change=reading.change)
+    return await store(person.user, person, evidence, services)
 
 
 async def learn(
@@ -92,18 +62,15 @@ async def learn(
         if event.id in person.memory.evidence:
             return nothing_learned(event, "This event was already recorded.")
         if event.text is not None and event.source == "note":
-            claims = await notes.claims_in(
-                event.text, event.kind, services.reader_for(user, person)
-            )
-            event = replace(event, claims=claims)
+            event = await noted(event, services.reader_for(user, person), services)
         elif event.text is not None and event.source in SPOKEN:
             reader = services.reader_for(user, person)
             if not event.occasion:
-                reading = await read(event.text, reader, services)
+                reading = await read_statement(event, reader, services)
                 return await _learn_statement(user, person, event, reading, services)
             if off_topic:
                 reading = await read(event.text, reader, services, event.occasion, asked)
-                event = replace(event, claims=tuple(filter(lasts, reading.claims)))
+                event = replace(event, claims=kept_of_search(reading))
             else:
                 event = await understand(event, asked, reader, services, person.memory.spoken_of)
         return await store(user, person, await _with_standards(event, person, services), services)
@@ -122,7 +89,14 @@ async def _with_standards(event: Evidence, person: Person, services: Services) -
         return event
     known = person.memory.standards
     found = await standards_in(event, turn, known, services.critic, services.embedder)
-    return replace(event, standards=found)
+    if turn.expires:
+        await services.ledger.save_turn(person.user, replace(turn, expires=None))
+    told = [claim for claim in event.claims if claim.stance is Stance.INSTRUCTION]
+    # A wish that has become a criterion is not held twice, though it still ends an earlier one.
+    stance = Stance.INSTRUCTION if len(told) > len(found) else Stance.RETRACTED
+    when = event.occasion.context or None
+    claims = (replace(c, stance=stance, when=when) if c in told else c for c in event.claims)
+    return replace(event, standards=found, claims=tuple(claims))
 
 
 @asynccontextmanager
@@ -156,16 +130,24 @@ async def keeping(
 async def _learn_statement(
     user: str, person: Person, event: Evidence, reading: Reading, services: Services
 ) -> Learned:
-    if lasting := tuple(claim for claim in reading.claims if claim.lasting):
-        stated = replace(event, claims=lasting, change=reading.change)
-        return await store(user, person, stated, services)
-    if reading.one_off and reading.claims:
-        return await store(user, person, replace(event, one_off=True), services)
-    if reading.unreadable and any(u.for_model and u.event.id == event.id for u in person.unread):
+    if reading.forgets:
+        return await _forget_as_asked(person, event, reading, services)
+    if (statement := stated(event, reading)).claims:
+        return await store(user, person, statement, services)
+    if person.memory.statements.told and _may_be_news(reading):
+        vectors = await services.people.vectors(person, [statement.quote])
+        if claim := await news(statement, person.memory, vectors, services.local_reader):
+            return await store(user, person, replace(statement, claims=(claim,)), services)
+    waiting = [one for one in person.unread if one.event.id == event.id]
+    if reading.one_off and reading.claims and not any(one.in_chat for one in waiting):
+        return await store(user, person, replace(statement, one_off=True), services)
+    if reading.unreadable and any(one.for_model for one in waiting):
         # No model would read them. They stay in the history, as was promised.
         return await store(user, person, event, services)
     if reading.unreadable:
         return nothing_learned(event, "The local reader knows only English, so nothing was stored.")
+    if reading.own is not None:
+        return nothing_learned(event, "Those are not their own words, so nothing was stored.")
     if reading.request or reading.claims:
         return nothing_learned(
             event, "That is a wish for now and no lasting taste, so nothing was stored."
@@ -173,30 +155,30 @@ async def _learn_statement(
     return nothing_learned(event, "That states no taste, so nothing was stored.")
 
 
-async def understand(
-    event: Evidence,
-    asked: Asked | None,
-    reader: Reader,
-    services: Services,
-    known: Container[Value] = (),
-    *,
-    hint_chance: float = 1.0,
-) -> Evidence:
-    """Read words that were said within a turn."""
-    assert event.occasion is not None and event.text is not None
-    reading = await read(event.text, reader, services, event.occasion, asked)
-    evidence = await ground(
-        event, reading, asked, reader, services.embedder, known, hint_chance=hint_chance
+def _may_be_news(reading: Reading) -> bool:
+    passing = reading.one_off or (reading.request and not reading.change)
+    return (
+        len(reading.text) <= QUOTE and reading.own is None and not (passing or reading.unreadable)
     )
-    if not asked or not (attribute := asked.question.attribute):
-        return evidence
 
-    def is_evidence(claim: Claim) -> bool:
-        """What an answer asks on other matters is a constraint, unless they say that it lasts."""
-        about = claim.value.slot.attribute if claim.value else ""
-        return lasts(claim) or (not claim.stance.bound and about in ("", folded(attribute)))
 
-    return replace(evidence, claims=tuple(filter(is_evidence, evidence.claims)))
+async def _forget_as_asked(
+    person: Person, event: Evidence, reading: Reading, services: Services
+) -> Learned:
+    user, memory = person.user, person.memory
+    held, turns = await current(user, services), await services.ledger.turns(user)
+    gone, rest = await erasing.asked_for(
+        stated(event, reading), reading.forgets, held, memory, turns, services
+    )
+    if not gone and rest.claims:
+        return await store(user, person, rest, services)
+    if not gone:
+        return nothing_learned(event, NOTHING_TO_FORGET)
+    vectors = await services.people.vectors(person, texts_of(None, rest))
+    rest = await settled(rest, memory, vectors, services.local_reader)
+    await forget(user, gone, services, event, rest)
+    new = tuple(one for one in await current(user, services) if rest.id in one.evidence_ids)
+    return replace(nothing_learned(event, None), new=new, forgotten=len(gone))
 
 
 async def store(user: str, person: Person, evidence: Evidence, services: Services) -> Learned:
@@ -205,6 +187,9 @@ async def store(user: str, person: Person, evidence: Evidence, services: Service
         evidence = replace(evidence, at=max(evidence.at, person.memory.latest + 1e-6))
     evidence = _trimmed(evidence)
     vectors = await services.people.vectors(person, texts_of(evidence.occasion, evidence))
+    evidence = await settled(evidence, person.memory, vectors, services.local_reader)
+    if evidence.source in ("statement", "request") and _retracts_nothing(evidence):
+        return nothing_learned(evidence, "Nothing that is held ends by it, so nothing was stored.")
     try:
         learned = absorb(person.memory, evidence, vectors)
         await services.ledger.add(
@@ -221,6 +206,11 @@ async def store(user: str, person: Person, evidence: Evidence, services: Service
         gone = [one.id for one in learned.replaced]
         await services.ledger.vote(user, votes([*learned.new, *learned.confirmed]), gone)
     return learned
+
+
+def _retracts_nothing(evidence: Evidence) -> bool:
+    idle = (claim.stance is Stance.RETRACTED and not claim.replaces for claim in evidence.claims)
+    return bool(evidence.claims) and all(idle)
 
 
 def _trimmed(evidence: Evidence) -> Evidence:

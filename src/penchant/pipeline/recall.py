@@ -15,6 +15,8 @@ from penchant.stores.people import Person, RecallCache
 
 RECALLED = 8
 CONTEXTS_KEPT = 16
+CACHE_SECONDS = 3600
+"""Beliefs fade with time, though little in this many seconds."""
 
 
 async def recall(
@@ -74,12 +76,12 @@ async def cache_for_recall(person: Person, services: Services) -> RecallCache:
     memory, earlier, now = person.memory, person.recall_cache, services.clock()
     if earlier and earlier.holds(person.version, now):
         return earlier
-    cache = RecallCache(version=person.version, made=now)
+    cache = RecallCache(version=person.version, ends=min(now + CACHE_SECONDS, memory.next_end))
     # A person of whom nothing is known costs no embedding.
     if memory.statements or memory.scopes:
         # A plain dict, as it is read hundreds of times.
         vectors = person.vectors | await services.embedder.embed(MANNER)
-        cache.index = RecallIndex(memory, vectors, now)
+        cache.index = RecallIndex(memory, vectors, now, services.embedder.needs)
         cache.lines = lines_of(cache.index.tastes, memory, earlier.lines if earlier else {})
     person.recall_cache = cache
     return cache

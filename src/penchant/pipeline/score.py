@@ -20,6 +20,7 @@ from penchant.language.descriptions import are_descriptions
 from penchant.language.linking import Linker
 from penchant.language.requests.index import Index, Numbers, value_name
 from penchant.limits.policy import ban_of
+from penchant.limits.spotting import is_among
 from penchant.pipeline.filter import Fit
 from penchant.pipeline.services import Services
 from penchant.stores.people import Person, texts_of
@@ -44,7 +45,11 @@ async def outlook_for(
         claims=_tie_break(constraints, occasion),
     )
     answers = (person.memory.evidence.get(asked.question.id) for asked in record.asked)
-    standing = [agreeing[-1] for agreeing in statements.tastes.values()]
+    standing = [
+        latest
+        for *_, latest in statements.tastes.values()
+        if not latest.claim.about or is_among(latest.claim.about, constraints.people)
+    ]
     # A vow is a dislike too. What it rules out has gone already, but the like of it may be here.
     vows = (agreeing[-1] for agreeing in statements.limits.values() if not agreeing[-1].claim.about)
     prose = are_descriptions(option.label for option in options)

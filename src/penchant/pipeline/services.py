@@ -2,6 +2,9 @@
 
 import time
 from dataclasses import dataclass, replace
+from typing import Any
+
+from langgraph.checkpoint.base import BaseCheckpointSaver
 
 from penchant.domain.evidence import Stance
 from penchant.domain.turns import TurnRecord
@@ -17,6 +20,7 @@ from penchant.rubrics.critic import Critic
 from penchant.rubrics.tuning.loading import adapted_model, unload_adapters
 from penchant.stores import encoding
 from penchant.stores.adapters import Adapters
+from penchant.stores.feed import Feed
 from penchant.stores.ledger import Ledger
 from penchant.stores.people import People, Person
 
@@ -25,6 +29,8 @@ from penchant.stores.people import People, Person
 class Services:
     ledger: Ledger
     people: People
+    checkpointer: BaseCheckpointSaver[Any]
+    feed: Feed
     embedder: Embedder
     reader: Reader
     checker: Judge | None = None
@@ -48,6 +54,11 @@ class Services:
 
     async def save_turn(self, user: str, turn: TurnRecord, thread: str | None = None) -> None:
         await self.ledger.save_turn(user, turn, thread, events.of_turn(user, turn, self.clock()))
+
+    async def drop_threads(self, threads: list[str]) -> None:
+        for thread in threads:
+            await self.checkpointer.adelete_thread(thread)
+            await self.ledger.drop_thread(thread)
 
     @property
     def reads_with_model(self) -> bool:

@@ -26,9 +26,16 @@ from penchant.domain.evidence import Claim, Evidence, Occasion, Source, Stance
 from penchant.domain.options import Option, Scalar, spoken
 from penchant.domain.turns import TurnRecord
 from penchant.errors import ConflictError, InvalidInputError, NotFoundError
+from penchant.language.readers.context import question_in
+from penchant.language.secrets import masked
 from penchant.pipeline.services import Services
 
 Context = Mapping[str, object] | str | None
+
+
+def words(text: object, name: str, limit: int = MAX_TEXT) -> str:
+    """Text that is about to be stored, without any secret in it."""
+    return masked(checked_text(text, name, limit))
 
 
 def optional_id(value: str | None, name: str) -> str | None:
@@ -84,10 +91,14 @@ def turn(
     return TurnRecord(
         id=turn_id,
         at=services.clock(),
-        occasion=occasion,
+        occasion=_stored(occasion),
         status="asking",
-        material=checked_text(material, "material", MAX_MATERIAL) if material else None,
+        material=words(material, "material", MAX_MATERIAL) if material else None,
     )
+
+
+def _stored(occasion: Occasion) -> Occasion:
+    return replace(occasion, request=masked(occasion.request), context=masked(occasion.context))
 
 
 def carried_out(
@@ -100,15 +111,22 @@ def carried_out(
         if occasion.options:
             raise NotFoundError(f"None of the options has the id {str(choice)[:80]!r}.")
         occasion = replace(occasion, options=Catalogue([chosen]))
-    text = None if output is None else checked_text(output, "output", MAX_MATERIAL)
+    text = None if output is None else words(output, "output", MAX_MATERIAL)
     return TurnRecord(
-        id=turn_id, at=now, occasion=occasion, status="done", choice=choice, text=text
+        id=turn_id, at=now, occasion=_stored(occasion), status="done", choice=choice, text=text
     )
 
 
-def statement(evidence_id: str, now: float, text: str) -> Evidence:
+def statement(
+    evidence_id: str, now: float, text: str, asked: str | None = None, longest: int = MAX_TEXT
+) -> Evidence:
+    question = words(asked, "assistant's message", MAX_MATERIAL) if asked not in (None, "") else ""
     return Evidence(
-        id=evidence_id, at=now, source="statement", text=checked_text(text, "statement")
+        id=evidence_id,
+        at=now,
+        source="statement",
+        text=words(text, "statement", longest),
+        asked=question_in(question),
     )
 
 
@@ -163,9 +181,9 @@ def feedback(
                 "its shortlist, pass the Option itself."
             )
         accepted = wanted == record.choice
-    words, longest = (text, MAX_TEXT) if edited is None else (edited, MAX_EDIT)
+    said, longest = (text, MAX_TEXT) if edited is None else (edited, MAX_EDIT)
     if plan is not None:
-        words = "\n".join(sentences(plan.splitlines() if isinstance(plan, str) else plan, "step"))
+        said = "\n".join(sentences(plan.splitlines() if isinstance(plan, str) else plan, "step"))
     if source in ("edit", "plan") and record.text is not None:
         # It is about what was written, whatever options that named.
         shown = replace(shown, options=())
@@ -173,7 +191,7 @@ def feedback(
         id=evidence_id,
         at=now,
         source=source,
-        text=None if words is None else checked_text(words, "feedback", longest),
+        text=None if said is None else words(said, "feedback", longest),
         turn_id=record.id,
         occasion=shown,
         offered=record.choice,
@@ -189,7 +207,7 @@ def setting(
         stance = Stance(str(stance).lower().replace(" ", "_").replace("favorite", "favourite"))
     except ValueError:
         stance = Stance.STATED
-    if stance in (unsettable := (Stance.STATED, Stance.WRITING)):
+    if stance in (unsettable := (Stance.STATED, Stance.RETRACTED, Stance.WRITING)):
         known = ", ".join(one for one in Stance if one not in unsettable)
         raise InvalidInputError(f"The stance must be one of: {known}.")
     for name, given in (("attribute", attribute), ("kind", kind)):
@@ -206,7 +224,7 @@ def setting(
     ):
         subject, number = f"{value:.12g}", float(value)
     elif isinstance(value, str):
-        subject = checked_text(value, "value", MAX_LABEL).strip()
+        subject = words(value, "value", MAX_LABEL).strip()
     else:
         raise InvalidInputError("The value must be a string, or an attribute's number or boolean.")
     if stance.bound and number is None:

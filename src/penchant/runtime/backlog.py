@@ -1,4 +1,4 @@
-"""Read, in the background, words that are stored but not yet read."""
+"""The background work: reading words that are stored but not yet read, and expiring turns."""
 
 import asyncio
 import concurrent.futures
@@ -9,12 +9,14 @@ from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from cachetools import LRUCache
 
+from penchant.domain.checks import MAX_TEXT
 from penchant.domain.evidence import SPOKEN, Evidence, Unread
-from penchant.errors import ReplyError
+from penchant.errors import ReplyError, StoreError
 from penchant.language.grounding import read_in_view
 from penchant.pipeline.learn import KEPT, learn
 from penchant.pipeline.services import Services
@@ -27,6 +29,7 @@ LONGEST_PAUSE = 60
 BAD_REPLIES = 3
 """After this many refusals or senseless replies, the local reader takes a text over."""
 AT_ONCE = 16
+EXPIRE_EVERY = 3600
 
 log = logging.getLogger("penchant")
 
@@ -46,16 +49,38 @@ class Backlog:
         self._setbacks: LRUCache[str, Setback] = LRUCache(10_000)
         self._mutex = threading.RLock()
         self._slots = asyncio.Semaphore(AT_ONCE)
+        self._expiring: Future[None] | None = None
+        self._expired = 0.0
 
-    async def add(self, user: str, events: Sequence[Evidence], after: str | None = None) -> str:
+    def expire_turns(self) -> None:
+        """Start deleting the turns whose time is up, unless that was done lately."""
+        now = self._services.clock()
+        with self._mutex:
+            if now - self._expired > EXPIRE_EVERY:
+                self._expired, self._expiring = now, self._bridge.submit(self._expire(now))
+
+    async def _expire(self, now: float) -> None:
+        try:
+            await self._services.ledger.expire_turns(now)
+        except StoreError as error:
+            log.warning("Old turns could not be deleted yet: %s", error)
+
+    async def add(
+        self,
+        user: str,
+        events: Sequence[Evidence],
+        after: str | None = None,
+        *,
+        in_chat: bool = False,
+    ) -> str:
         """Start reading, and return the person's key as soon as the words are safe."""
-        key = await self.keep(user, events, after)
+        key = await self.keep(user, [Unread(event=e, after=after, in_chat=in_chat) for e in events])
         self._start(user)
         return key
 
-    async def keep(self, user: str, events: Sequence[Evidence], after: str | None = None) -> str:
+    async def keep(self, user: str, words: Sequence[Unread]) -> str:
         for_model = self._services.reads_with_model
-        unread = [Unread(event=event, for_model=for_model, after=after) for event in events]
+        unread = [replace(one, for_model=for_model) for one in words]
         return await self._services.ledger.add(user, unread=unread)
 
     async def settle(self, user: str, seconds: float | None) -> None:
@@ -67,6 +92,7 @@ class Backlog:
 
     async def flush(self) -> None:
         """Read everyone's words now, and raise the first failure."""
+        await self._services.ledger.expire_turns(self._services.clock())
         users = await self._services.ledger.people_with_unread()
         jobs = [asyncio.wrap_future(self._start(user, insist=True)) for user in users]
         for outcome in await asyncio.gather(*jobs, return_exceptions=True):
@@ -76,7 +102,7 @@ class Backlog:
     def drain(self) -> None:
         """Let the work in hand finish. What does not is still stored, for the next start."""
         with self._mutex:
-            jobs = list(self._jobs.values())
+            jobs = [*self._jobs.values(), *filter(None, [self._expiring])]
         concurrent.futures.wait(jobs, DRAIN_SECONDS)
 
     def _start(self, user: str, *, insist: bool = False) -> Future[None]:
@@ -100,7 +126,11 @@ class Backlog:
             return
         try:
             async with self._slots:
-                for unread in await self._services.ledger.unread(user):
+                waiting = await self._services.ledger.unread(user)
+                if len(waiting) > 1:
+                    statements = (one.event for one in waiting if not one.event.occasion)
+                    await self._services.reader.prepare([(e.quote, e.asked) for e in statements])
+                for unread in waiting:
                     if insist or self._services.reads_with_model or not unread.for_model:
                         await self._read_somehow(user, unread, setback.bad_replies)
         except Exception as error:
@@ -130,19 +160,25 @@ async def _read(user: str, unread: Unread, services: Services) -> None:
     turn = await ledger.turn(user, turn_id) if turn_id else None
     asked = {one.question.id + KEPT: one for one in turn.asked}.get(event.id) if turn else None
     reader = services.reader
+    may_react = bool(
+        turn
+        and unread.after
+        and len(event.quote) <= MAX_TEXT
+        and (turn.occasion.options or comments_on(event.quote, turn))
+    )
     if services.reads_with_model:
         async with ledger.lock(user):
             reader = services.reader_for(user, await services.people.load(user))
     # The slow part, outside the lock. The reader keeps its result for the calls below.
     if event.text is not None and event.source in SPOKEN:
-        if occasion := event.occasion or (turn and turn.occasion):
+        if occasion := event.occasion or (turn.occasion if turn and may_react else None):
             await read_in_view(event.text, occasion, asked, reader)
         if not event.occasion:
-            await reader.read(event.text)
+            await reader.read(event.text, asked=event.asked)
     async with ledger.lock(user):
         person = await services.people.load(user)
         # Meanwhile another process may have read the words, or the person been forgotten.
         if unread in person.unread:
-            if turn and unread.after and (turn.occasion.options or comments_on(event.quote, turn)):
+            if turn and may_react:
                 event = await as_feedback(event, turn, person, services) or event
             await learn(user, event, asked, services)

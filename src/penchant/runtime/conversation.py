@@ -21,6 +21,7 @@ from penchant.pipeline.assess import assess, with_constraints
 from penchant.pipeline.decide import conclude
 from penchant.pipeline.intent import Heard
 from penchant.pipeline.interpret import Interpretation, interpret
+from penchant.pipeline.read import read
 from penchant.runtime import arguments
 from penchant.runtime.reactions import as_feedback
 from penchant.runtime.runner import Runner, view
@@ -94,6 +95,9 @@ class Exchange:
 
     async def reply(self) -> Reply:
         last, services = self._last, self._services
+        # With a chat model, this look must not cost a call.
+        if (await services.local_reader.read(self._text)).forgets:
+            return Reply(intent="statement", learned=await self._learn(self._words))
         if last and last.status == "asking":
             if not await self._runner.expired(last) and await self._answers(last):
                 turn = await self._runner.answer(self._person.user, last.id, self._text)
@@ -174,7 +178,7 @@ class Exchange:
 
     async def _read(self) -> Reading:
         reader = self._services.reader_for(self._person.user, self._person)
-        return await learn.read(self._text, reader, self._services)
+        return await read(self._text, reader, self._services)
 
     async def _hear(self, last: TurnRecord | None) -> Heard:
         reading, services = await self._read(), self._services

@@ -27,7 +27,6 @@ from penchant.runtime.settings import Settings
 from penchant.stores.adapters import Adapters
 from penchant.stores.backends import open_stores
 from penchant.stores.database import store_errors
-from penchant.stores.ledger import Ledger
 from penchant.stores.people import People
 
 WAIT_FOR_WORDS = 10.0
@@ -59,8 +58,18 @@ class Engine:
             self._release = weakref.finalize(self, opened.pop_all().close)
         self.namespace = settings.namespace
         people, local = People(ledger, index, embedder), reader or LocalReader()
-        self.services = _services(settings, ledger, people, embedder, local, adapters)
-        self.runner = Runner(self.services, checkpointer)
+        self.services = Services(
+            ledger=ledger,
+            people=people,
+            checkpointer=checkpointer,
+            feed=self.feed,
+            embedder=embedder,
+            adapters=adapters,
+            own_foods=FoodTable(settings.foods) if settings.foods else None,
+            pooling=settings.pooling,
+            **_models(settings, embedder, local),
+        )
+        self.runner = Runner(self.services)
         self.backlog = Backlog(self.services, self.bridge)
 
     def is_open(self) -> bool:
@@ -78,6 +87,7 @@ class Engine:
     async def user_lock(self, user: str, *, wait: float = WAIT_FOR_WORDS) -> AsyncIterator[None]:
         """Hold the person's lock, after waiting up to `wait` seconds for their unread words."""
         self.admit(user)
+        self.backlog.expire_turns()
         if wait:
             await self.backlog.settle(user, wait)
         async with self.services.ledger.lock(user):
@@ -97,14 +107,8 @@ class Methods:
         self._services, self._runner = engine.services, engine.runner
 
 
-def _services(
-    settings: Settings,
-    ledger: Ledger,
-    people: People,
-    embedder: Embedder,
-    local: Reader,
-    adapters: Adapters,
-) -> Services:
+def _models(settings: Settings, embedder: Embedder, local: Reader) -> dict[str, Any]:
+    """The model for each role in `Services`."""
     reader, chat, weigher = local, None, None
     if settings.reader:
         chat = Chat(settings.reader, "reader")
@@ -113,17 +117,12 @@ def _services(
     reviewing = settings.judge or settings.assistant
     judge = Chat(reviewing, "judge") if reviewing else chat
     reviewer = ModelJudge(judge) if judge else None
-    return Services(
-        ledger=ledger,
-        people=people,
-        embedder=embedder,
-        reader=reader,
-        local_reader=local,
-        checker=reviewer if settings.judge else weigher,
-        own_foods=FoodTable(settings.foods) if settings.foods else None,
-        assistant=Assistant(Chat(settings.assistant, "assistant")) if settings.assistant else None,
-        reviewer=reviewer,
-        critic=Critic(chat, judge) if judge else None,
-        adapters=adapters,
-        pooling=settings.pooling,
-    )
+    writer = Chat(settings.assistant, "assistant") if settings.assistant else None
+    return {
+        "reader": reader,
+        "local_reader": local,
+        "checker": reviewer if settings.judge else weigher,
+        "assistant": Assistant(writer) if writer else None,
+        "reviewer": reviewer,
+        "critic": Critic(chat, judge) if judge else None,
+    }

@@ -18,13 +18,15 @@ from pydantic import (
 )
 
 from penchant.domain.checks import MAX_ID, checked_text
-from penchant.domain.evidence import Evidence
+from penchant.domain.evidence import Evidence, Unread
 from penchant.errors import InvalidInputError, PenchantError, StoreError
+from penchant.language.secrets import masked
 from penchant.runtime import arguments
 from penchant.runtime.engine import Engine
 from penchant.stores.redis.streams import Entry, Inbox
 
 LONGEST_EVENT = 100_000
+TEXTS = ("text", "asked", "edited")
 CLOCK_SLACK = 24 * 3600
 
 log = logging.getLogger("penchant")
@@ -41,6 +43,7 @@ class Event(BaseModel):
     id: str | None = None
     at: AwareDatetime | None = None
     text: str | None = None
+    asked: str | None = None
     turn_id: str | None = None
     accepted: StrictBool | None = None
     preferred: str | None = None
@@ -55,6 +58,8 @@ class Event(BaseModel):
         forms = self.accepted, self.preferred, self.edited, self.plan
         if self.type == "statement" and forms != (None,) * len(forms):
             raise ValueError("a statement has only text")
+        if self.type == "feedback" and self.asked is not None:
+            raise ValueError("only a statement has asked")
         return self
 
 
@@ -63,7 +68,11 @@ async def publish(engine: Engine, given: Event | Mapping[str, Any]) -> str:
     event = _completed(given, arguments.new_id(None), engine.services.clock())
     evidence = await _evidence(engine, event)
     if engine.inbox:
-        await engine.inbox.put(event.model_dump_json(exclude_none=True))
+        said: dict[str, object] = {
+            name: masked(text) for name in TEXTS if (text := getattr(event, name))
+        }
+        said |= {"plan": [*map(masked, event.plan)]} if event.plan else {}
+        await engine.inbox.put(event.model_copy(update=said).model_dump_json(exclude_none=True))
     else:
         await engine.backlog.add(event.user, [evidence])
     return str(event.id)
@@ -103,13 +112,16 @@ async def _take(
         async with engine.user_lock(event.user, wait=0):
             # Under the lock: if the person was forgotten, the entry has gone from the stream.
             if await inbox.holds(entry_id):
-                await engine.backlog.keep(event.user, [await _evidence(engine, event)])
+                await engine.backlog.keep(
+                    event.user, [Unread(event=await _evidence(engine, event))]
+                )
             await inbox.done(entry_id)
     except StoreError:
         raise
     except PenchantError as error:
         named = {k.decode(errors="replace"): v.decode(errors="replace") for k, v in fields.items()}
-        await inbox.bury(entry_id, (raw or json.dumps(named).encode())[:LONGEST_EVENT], str(error))
+        letter = (raw or json.dumps(named).encode())[:LONGEST_EVENT].decode("latin-1")
+        await inbox.bury(entry_id, masked(letter).encode("latin-1"), str(error))
         log.warning("An event went to the dead letters: %s", error)
         return None
     return event.user
@@ -132,7 +144,7 @@ async def _evidence(engine: Engine, event: Event) -> Evidence:
     assert event.at is not None
     stamp = arguments.new_id(event.id, event.user), event.at.timestamp()
     if event.type == "statement":
-        return arguments.statement(*stamp, event.text or "")
+        return arguments.statement(*stamp, event.text or "", event.asked)
     turn = await engine.runner.record(event.user, event.turn_id or "")
     return arguments.feedback(
         *stamp, turn, event.text, event.accepted, event.preferred, event.edited, event.plan

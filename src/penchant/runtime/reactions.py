@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from penchant.domain.evidence import Evidence
 from penchant.domain.turns import TurnRecord
-from penchant.pipeline.learn import understand
+from penchant.pipeline.read import understand
 from penchant.pipeline.services import Services
 from penchant.rubrics.reactions import comments_on
 from penchant.runtime import arguments
@@ -20,8 +20,9 @@ async def as_feedback(
         return event
     reader = services.reader_for(person.user, person)
     meaning = await understand(event, None, reader, services, hint_chance=0)
-    reading = await reader.read(words.quote)
-    if reading.request and reading.agrees is not False:
+    reading = await reader.read(words.quote, asked=words.asked)
+    answers_question = words.asked.endswith("?") and any(claim.lasting for claim in reading.claims)
+    if reading.forgets or answers_question or (reading.request and reading.agrees is not False):
         return None
     states_taste = any(claim.lasting for claim in reading.claims)
     if meaning.accepted is None or (states_taste and reading.agrees is None):

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import StateGraph
 from langgraph.types import Command
 
@@ -29,10 +28,10 @@ SWEEP_EVERY = 3600
 
 
 class Runner:
-    def __init__(self, services: Services, checkpointer: BaseCheckpointSaver[Any]) -> None:
-        self.services, self.checkpointer = services, checkpointer
+    def __init__(self, services: Services) -> None:
+        self.services, self.checkpointer = services, services.checkpointer
         loop = wire(StateGraph(State), services)
-        self._pausable = loop.compile(checkpointer, name="penchant")
+        self._pausable = loop.compile(self.checkpointer, name="penchant")
         # A run that cannot pause has nothing to checkpoint.
         self._straight = loop.compile(False, name="penchant")
         self._swept = 0.0
@@ -95,11 +94,6 @@ class Runner:
         too_old = self.services.clock() - record.at > QUESTION_LIFETIME
         return too_old or await self.checkpointer.aget_tuple(_thread(record.id)) is None
 
-    async def drop_threads(self, threads: list[str]) -> None:
-        for thread in threads:
-            await self.checkpointer.adelete_thread(thread)
-            await self.services.ledger.drop_thread(thread)
-
     async def _run_checkpointed(
         self, start: State | Command[Any], turn_id: str, on_token: OnToken | None
     ) -> Turn:
@@ -113,7 +107,7 @@ class Runner:
         record: TurnRecord = result["record"]
         if record.status != "asking":
             await (
-                self.drop_threads([turn_id])
+                self.services.drop_threads([turn_id])
                 if record.asked
                 else self.checkpointer.adelete_thread(turn_id)
             )
@@ -123,7 +117,7 @@ class Runner:
         now = self.services.clock()
         if now - self._swept > SWEEP_EVERY:
             self._swept = now
-            await self.drop_threads(
+            await self.services.drop_threads(
                 await self.services.ledger.threads(before=now - QUESTION_LIFETIME)
             )
 

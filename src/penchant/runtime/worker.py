@@ -87,4 +87,5 @@ async def _tend(engine: Engine, subscribers: list[Any]) -> None:
         for user in waiting & earlier:
             await engine.backlog.settle(user, 0)
         earlier = waiting
+        engine.backlog.expire_turns()
         await anyio.sleep(ROUND_SECONDS)

@@ -35,11 +35,15 @@ class Words(Body):
     text: str
 
 
-class Observe(Words):
+class Once(Words):
     event_id: str | None = None
 
 
-class Note(Observe):
+class Observe(Once):
+    asked: str | None = None
+
+
+class Note(Once):
     kind: str | None = None
 
 
@@ -48,7 +52,7 @@ class Situated(Words):
     context: Context = None
 
 
-class Request(Situated, Observe):
+class Request(Situated, Once):
     allow_none: StrictBool = False
     max_questions: int = Field(1, ge=0, le=MAX_QUESTIONS)
     material: str | None = None
@@ -59,7 +63,7 @@ class Rank(Situated):
     k: int | None = Field(None, ge=1)
 
 
-class Record(Situated, Observe):
+class Record(Situated, Once):
     chosen: str | None = None
     output: str | None = None
 
@@ -160,6 +164,7 @@ class Learned(Result):
     new: list[Preference]
     confirmed: list[Preference]
     replaced: list[Preference]
+    forgotten: int
     reason: str | None
 
 

@@ -13,6 +13,12 @@ class Reading:
 
     text: str
     claims: tuple[Claim, ...] = ()
+    told: tuple[Claim, ...] = ()
+    """Facts, instructions and other people's tastes, which take no side on what is in view."""
+    forgets: tuple[str, ...] = ()
+    """Their words for each thing that they ask to have erased."""
+    own: str | None = None
+    """The person's own part of the text, if some of it is not theirs."""
     request: bool = False
     agrees: bool | None = None
     indifferent: bool = False
@@ -21,6 +27,15 @@ class Reading:
     change: bool = False
     unreadable: bool = False
     """Some of it is in a language that the reader does not know."""
+
+    @property
+    def own_words(self) -> str:
+        return self.text if self.own is None else self.own
+
+
+def is_told(claim: Claim) -> bool:
+    """Whether it belongs in `Reading.told`."""
+    return claim.stance.verbatim or bool(claim.about and claim.lasting and not claim.stance.firm)
 
 
 @dataclass(frozen=True)
@@ -55,8 +70,16 @@ class Reader(Judge, Protocol):
         """Whether to ask it about options that look unrelated, and to trust its silence."""
         ...
 
-    async def read(self, text: str, names: Sequence[str] = ()) -> Reading:
-        """`names` are those of the options and values in view, which the text may mention."""
+    async def read(self, text: str, names: Sequence[str] = (), asked: str = "") -> Reading:
+        """`names` are those in view, which the text may mention. `asked` is what it answers."""
+        ...
+
+    async def prepare(self, messages: Sequence[tuple[str, str]]) -> None:
+        """Do at once, where that is quicker, the work of reading each (text, asked)."""
+        ...
+
+    async def replaces(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """For each (sentence, later message): the chance that it replaces, ends or erases that."""
         ...
 
     async def weigh_hint(self, text: str, wishes: Sequence[str]) -> list[float]:

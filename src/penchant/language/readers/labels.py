@@ -6,7 +6,10 @@ STANCES = (
 )
 """Span tags that hold a lasting preference."""
 
-TAGS = ("outside", *STANCES, "want", "skip", "when")
+TAGS = ("outside", *STANCES, "want", "skip", "when", "until", "who")
+CLAUSES = ("none", "fact", "instruction", "retraction", "forget", "quoted")
+MARKS = ("span", "clause", "other")
+"""A token starts a span; it starts a clause; its span is about someone else."""
 FLAGS = ("taste", "request", "yes", "no", "any", "none", "once", "change", "foreign")
 VERDICTS = ("none", "love", "like", "fine", "dislike", "maybe")
 STAND_INS = ("alpha", "beta", "gamma", "delta")
@@ -14,13 +17,17 @@ STAND_INS = ("alpha", "beta", "gamma", "delta")
 
 BASE_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 BASE_REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
-MAX_TOKENS = 128
-"""Up to this distance the base model's relative positions are exact rather than bucketed."""
+MAX_TOKENS = 256
 
 
 def hypothesis(option: str) -> str:
     """The second text of a pair, phrased so that the base model's entailment carries over."""
     return f"I would like: {option}"
+
+
+def replacement(later: str) -> str:
+    """The second text of a pair whose first is something that was remembered earlier."""
+    return f"Later: {later}"
 
 
 def hint_hypothesis(kind: str, attribute: str, value: str) -> str:

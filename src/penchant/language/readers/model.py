@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from cachetools import LRUCache
 
+from penchant.domain.checks import MAX_TEXT
 from penchant.domain.evidence import OPENINGS, Claim, Stance
 from penchant.domain.vectors import Vector
 from penchant.domain.words import WORD, stems
@@ -17,7 +18,9 @@ from penchant.language import prompts
 from penchant.language.chat import Chat, Schema, array, record, string
 from penchant.language.embedder import Embedder
 from penchant.language.matching import find_names
-from penchant.language.readers.base import Judge, Judgement, Reader, Reading
+from penchant.language.readers import structure
+from penchant.language.readers.base import Judge, Judgement, Reader, Reading, is_told
+from penchant.language.readers.context import question_in
 from penchant.language.readers.passages import number_in
 
 STANCES = {
@@ -30,8 +33,12 @@ STANCES = {
     "lifted": Stance.LIFTED,
     "max": Stance.AT_MOST,
     "min": Stance.AT_LEAST,
+    "fact": Stance.FACT,
+    "instruction": Stance.INSTRUCTION,
+    "retracted": Stance.RETRACTED,
 }
-FLAGS = ["change", "once", "request"]
+FLAGS = ["change", "once", "request", "quoted"]
+FORGET = "forget"
 FLAGS_IN_TURN = [*FLAGS, "yes", "no", "any", "none"]
 SUBJECTS_SHOWN, NAMES_SHOWN = 3, 16
 SURE_OF_NAMED, SURE_OF_INFERRED = 0.95, 0.85
@@ -43,8 +50,10 @@ def _schema(text: str, flags: list[str]) -> Schema:
     taste = record(
         quote=string(300),
         subject=string(80),
-        stance={"enum": list(STANCES)},
+        stance={"enum": [*STANCES, FORGET]},
         when=string(80),
+        about=string(40),
+        until=string(40),
         lasting={"type": "boolean"},
     )
     return record(tastes=array(taste, most), flags=array({"enum": flags}, len(flags)))
@@ -65,20 +74,29 @@ class ModelReader:
     _readings: LRUCache[object, Reading] = field(default_factory=lambda: LRUCache(2_000))
     _mutex: threading.Lock = field(default_factory=threading.Lock)
 
-    async def read(self, text: str, names: Sequence[str] = ()) -> Reading:
+    async def read(self, text: str, names: Sequence[str] = (), asked: str = "") -> Reading:
         named = (name for match in find_names(text, names) for name in match.names)
         shown = tuple(dict.fromkeys([*named, *reversed(names)]))[:NAMES_SHOWN]
         with self._mutex:
-            reading = self._readings.get((self.user, text, shown if self.patient else ()))
+            reading = self._readings.get((self.user, text, shown if self.patient else (), asked))
+            if reading is None and not (names and self.patient):
+                reading = self._readings.get((self.user, text))
         if reading is None and not self.patient:
-            return await self.stand_in.read(text, names)
+            return await self.stand_in.read(text, names, asked)
         if reading is None:
-            reading = await self._ask(text, shown)
+            reading = await self._ask(text, shown, asked)
             with self._mutex:
-                # Words read within a turn may prove to be a plain statement: no second call.
-                self._readings[self.user, text, shown] = reading
-                self._readings[self.user, text, ()] = reading
+                self._readings[self.user, text, shown, asked] = reading
+                if names:
+                    # Words read within a turn may prove to be a plain statement: no second call.
+                    self._readings[self.user, text] = reading
         return reading
+
+    async def prepare(self, messages: Sequence[tuple[str, str]]) -> None:
+        """Each text takes a call of its own."""
+
+    async def replaces(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        return await self.stand_in.replaces(pairs)
 
     async def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
         return await self.weigher.judge(pairs)
@@ -92,24 +110,35 @@ class ModelReader:
             self._readings.clear()
         self.weigher.clear()
 
-    async def _ask(self, text: str, names: Sequence[str]) -> Reading:
-        known = [prompts.clipped(name, 80) for name in (*names, *await self._familiar(text))]
+    async def _ask(self, text: str, names: Sequence[str], asked: str) -> Reading:
+        own = await self._own_words(text)
+        if not own:
+            return Reading(text=text, own=own)
+        known = [prompts.clipped(name, 80) for name in (*names, *await self._familiar(own))]
         reply = await self.chat.fill(
             "reading",
-            _schema(text, FLAGS_IN_TURN if names else FLAGS),
+            _schema(own, FLAGS_IN_TURN if names else FLAGS),
             prompts.READ_IN_TURN if names else prompts.READ,
-            prompts.data(text=text, known=known),
+            prompts.data(text=own, asked=question_in(asked), known=known),
         )
-        claims = tuple(dict.fromkeys(filter(None, (_claim(one, text) for one in reply["tastes"]))))
-        if reply["tastes"] and not claims:
-            reading = await self.stand_in.read(text, names)
+        borne_out = [taste for taste in reply["tastes"] if _quoted(taste["quote"], own)]
+        forgets = [taste["subject"] for taste in borne_out if taste["stance"] == FORGET]
+        found = (_claim(taste, own) for taste in borne_out if taste["stance"] != FORGET)
+        claims = list(dict.fromkeys(filter(None, found)))
+        if reply["tastes"] and not (claims or forgets):
+            reading = await self.stand_in.read(text, names, asked)
             if reading.unreadable:
                 raise ReplyError("The reader model quoted words that the person did not say.")
             return reading
         flags = set(reply["flags"])
+        if "quoted" in flags:
+            own = structure.GAP.join(dict.fromkeys(claim.quote for claim in claims))
         return Reading(
             text=text,
-            claims=claims,
+            claims=tuple(claim for claim in claims if not is_told(claim)),
+            told=tuple(claim for claim in claims if is_told(claim) and claim.lasting),
+            forgets=tuple(forgets),
+            own=None if own == text else own,
             request="request" in flags,
             agrees="yes" in flags if len(flags & {"yes", "no"}) == 1 else None,
             indifferent="any" in flags,
@@ -117,6 +146,13 @@ class ModelReader:
             one_off="once" in flags and "change" not in flags,
             change="change" in flags,
         )
+
+    async def _own_words(self, text: str) -> str:
+        """A long text is nearly all pasted, and the local reader finds the rest for nothing."""
+        if len(text) > MAX_TEXT:
+            return structure.shortened((await self.stand_in.read(text)).own_words, MAX_TEXT)
+        quoted = structure.quoted_parts(text)
+        return structure.without(text, quoted) if quoted else text
 
     async def _familiar(self, text: str) -> list[str]:
         """The few subjects nearest to the text, so that one taste keeps one name."""
@@ -133,6 +169,19 @@ def _claim(taste: dict[str, Any], text: str) -> Claim | None:
     quote = _quoted(taste["quote"], text)
     if not quote or not WORD.search(subject):
         return None
+    until, about = taste["until"].strip(), taste["about"].strip()
+    # An invented end or owner must not weaken a limit.
+    until, about = (words if _quoted(words, text) else "" for words in (until, about))
+    if stance.verbatim:
+        return Claim(
+            subject=subject,
+            stance=stance,
+            quote=quote,
+            sure=SURE_OF_NAMED,
+            ends=until or None,
+            lasting=taste["lasting"],
+            restated=True,
+        )
     number = number_in(subject) if stance.bound else None
     if stance.bound and number is None:
         number = number_in(quote)
@@ -156,6 +205,8 @@ def _claim(taste: dict[str, Any], text: str) -> Claim | None:
         when=when,
         lasting=taste["lasting"],
         number=number,
+        ends=until or None,
+        about=re.sub(r"^(?:my|our) ", "", about, flags=re.IGNORECASE) or None,
         restated=True,
     )
 

@@ -1,7 +1,7 @@
 """Run the reader's networks: the NLI cross-encoder with a low-rank update and heads for each."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -16,17 +16,19 @@ from penchant.language.hub import model_file, open_session, padded
 from penchant.language.readers import labels
 
 WEIGHTS = Path(__file__).parent / "weights"
-BATCH = 16
+BATCH_TOKENS = 512
+EXCLUSIVE = ("tags", "clauses", "verdicts")
+"""The heads whose chances add up to one."""
+LEVELS = 63
+"""Weights take seven bits. With eight, processors that lack VNNI overflow."""
 
 Chances = NDArray[np.float32]
 
 
 class Output(NamedTuple):
     encoding: Encoding
-    tags: Chances
-    starts: Chances
-    flags: Chances
-    verdicts: Chances
+    chances: dict[str, Chances]
+    """By the name of the head."""
 
 
 @cache
@@ -50,33 +52,44 @@ class Network:
         # Two thirds of the model is this table; reading rows on demand keeps it out of memory.
         self._words = base.get_slice("deberta.embeddings.word_embeddings.weight")
         updates = load_file(WEIGHTS / f"{name}.safetensors")
-        layers = sorted({key.rpartition(".")[0] for key in updates})
-        factors = [(updates[f"{one}.down"], updates[f"{one}.up"]) for one in layers]
-        # One block goes back to the system once the session has copied it. Many small ones do not.
-        sizes = [len(down) * up.shape[1] for down, up in factors]
-        block = np.split(np.empty(sum(sizes), np.float32), np.cumsum(sizes)[:-1])
         weights = {}
-        for layer, (down, up), room in zip(layers, factors, block, strict=True):
-            update, own = down.astype(np.float32) @ up, base.get_tensor(f"{layer}.weight").T
-            weights[layer] = np.add(own, update, out=room.reshape(update.shape))
+        for layer in {key.rpartition(".")[0] for key in updates}:
+            update = updates[f"{layer}.down"].astype(np.float32) @ updates[f"{layer}.up"]
+            matrix = base.get_tensor(f"{layer}.weight").T + update
+            weights[f"{layer}.scale"] = scale = np.abs(matrix).max(axis=0) / np.float32(LEVELS)
+            weights[layer] = np.rint(matrix / scale).astype(np.int8, order="C")
         self._session = open_session(WEIGHTS / f"{name}.onnx", weights)
+        self._heads = [head.name for head in self._session.get_outputs()]
 
     def run(self, inputs: Sequence[tuple[str, str | None]]) -> list[Output]:
         """One output for each text, or pair of texts."""
         encodings = [self.tokenizer.encode(*texts) for texts in inputs]
-        order = sorted(range(len(inputs)), key=lambda index: len(encodings[index]))
         outputs = {}
-        for start in range(0, len(order), BATCH):
-            batch = order[start : start + BATCH]
+        for batch in _batches([*map(len, encodings)]):
             ids = padded([encodings[index] for index in batch])
             unique, inverse = np.unique(ids, return_inverse=True)
             rows = np.concatenate([self._words[token : token + 1] for token in unique.tolist()])
             feed = {"embedded": rows[inverse], "mask": (ids != 0).astype(np.float32)}
-            tags, starts, flags, verdicts = self._session.run(None, feed)
-            chances = _softmax(tags), _sigmoid(starts), _sigmoid(flags), _softmax(verdicts)
-            for index, *row in zip(batch, *chances, strict=True):
-                outputs[index] = Output(encodings[index], *row)
+            heads = {
+                name: _softmax(logits) if name in EXCLUSIVE else _sigmoid(logits)
+                for name, logits in zip(self._heads, self._session.run(None, feed), strict=True)
+            }
+            for row, index in enumerate(batch):
+                own = {name: chances[row] for name, chances in heads.items()}
+                outputs[index] = Output(encodings[index], own)
         return [outputs[index] for index in range(len(inputs))]
+
+
+def _batches(lengths: list[int]) -> Iterator[list[int]]:
+    """Inputs of like length share a batch, which saves padding."""
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * lengths[index] > BATCH_TOKENS:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch
 
 
 _loading = threading.Lock()

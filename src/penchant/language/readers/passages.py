@@ -1,33 +1,35 @@
 """Cut a text into what the network reads at once, and put it in the form that it reads best."""
 
 import re
-import textwrap
 from collections.abc import Iterator, Sequence
 
 from penchant.domain.words import stems
 from penchant.language.matching import apart, find_names
 from penchant.language.readers.labels import STAND_INS
 
-PASSAGE = 240
-"""Characters read at once: enough for "Coffee? Never again.", few enough to stay accurate."""
+PASSAGE = 600
+"""The characters that are read at once. Most messages fit, and so are read whole."""
 CLAUSE = re.compile(r".+?(?:[,;.!?]+(?=\s)|$)", re.DOTALL)
+SPACE = re.compile(r"\s+")
 NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
-SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\s*\n\s*")
+SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*")
+
+Stretch = tuple[int, int]
 
 
-def passages(text: str) -> Iterator[str]:
-    """Runs of whole sentences, each a stretch of `text` itself."""
-    start = end = 0
-    for stop, resume in [*(gap.span() for gap in SENTENCE_END.finditer(text)), (len(text),) * 2]:
-        if stop - start > PASSAGE and end > start:
-            yield from _wrapped(text[start:end])
-            start = end
-        end = resume
-    yield from _wrapped(text[start:])
-
-
-def _wrapped(passage: str) -> list[str]:
-    return textwrap.wrap(passage.strip(), 400, replace_whitespace=False, expand_tabs=False)
+def passages(text: str, longest: int = PASSAGE) -> Iterator[Stretch]:
+    """Runs of whole sentences. A sentence that is too long is cut between words."""
+    start = len(text) - len(text.lstrip())
+    while start < len(text):
+        window = text[start : start + longest + 1]
+        end = resume = len(window)
+        if end > longest:
+            gaps = [*SENTENCE_END.finditer(window)] or [*SPACE.finditer(window)]
+            end, resume = gaps[-1].span() if gaps else (longest, longest)
+        if words := window[:end].rstrip():
+            yield start, start + len(words)
+        gap = SPACE.match(text, start + resume)
+        start = gap.end() if gap else start + resume
 
 
 def clause_at(text: str, position: int) -> str:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from penchant.domain.words import WORD, stem
 from penchant.language.matching import singular
 
 
@@ -209,3 +210,8 @@ SHADES = {
     for shade in shades.split()
 }
 """The basic colour of each shade."""
+
+
+def telling_stems(text: str) -> set[str]:
+    """The stems of the words that say what a text is about."""
+    return {stem(word) for word in WORD.findall(text.lower()) if singular(word) not in COMMON_WORDS}

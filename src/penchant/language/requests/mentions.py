@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from penchant.domain.constraints import FAINT, FIRM, GUESS, Term
+from penchant.domain.evidence import Claim
 from penchant.domain.roles import Role
 from penchant.domain.words import stem
 from penchant.language import spelling
 from penchant.language.matching import Match, Word, singular, words_in
 from penchant.language.requests.index import Index
-from penchant.language.requests.lexicon import COMMON_WORDS, SHADES
+from penchant.language.requests.lexicon import ACTIVITIES, COMMON_WORDS, SHADES, telling_stems
 from penchant.language.requests.message import Attitude, Message
 
 OWNED = re.compile(r"\b(?:my|our|his|her|their|these|this|those)\s+(?:\w+\s+)?$")
@@ -181,8 +182,11 @@ def _word_certainty(message: Message, index: Index, word: Word) -> float:
         return GUESS * bool(previous and stem(previous[0].text) in known.in_labels)
     if not any(column.role is not Role.AMOUNT for column in index.columns.values()):
         # Among bare labels, "a drink" does not ask for the energy drink.
-        return FIRM * bool(tagged or message.is_fragment)
+        return FIRM * bool(message.is_fragment or (tagged and _is_name(tagged, before, index)))
     if OWNED.search(before) and not tagged:
+        return FAINT
+    if index.kinds and any(singular(word.text) in things for things in ACTIVITIES.values()):
+        # "Some music" asks for a sort of thing, and not for a song with that word in its title.
         return FAINT
     usage = spelling.per_million(word.text)
     pointed = tagged or message.is_capitalised(word.start) or FEATURE.search(before)
@@ -193,6 +197,12 @@ def _word_certainty(message: Message, index: Index, word: Word) -> float:
     if tagged and INGREDIENT.search(before):
         return FIRM
     return GUESS if tagged or usage < RARE or FEATURE.search(before) else FAINT
+
+
+def _is_name(wish: Claim, before: str, index: Index) -> bool:
+    """Whether a wish names a thing. "Something calming" and "a healthy snack" only describe one."""
+    described = re.search(r"\b(?:some|any)thing \W*$", before)
+    return not described and telling_stems(wish.subject) <= index.words.named.keys()
 
 
 def abbreviations_in(message: Message, index: Index) -> Iterator[Mention]:

@@ -1,0 +1,111 @@
+"""Facts, instructions, changes and pasted text: `python -m benchmarks.memory FILE [--verbose]`."""
+
+import json
+import random
+import re
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from penchant import Penchant
+
+OTHERS = 14
+"""How many other facts and instructions each person holds, which compete for the prompt."""
+
+Outcome = tuple[str, bool, object]
+"""The name of a figure, whether the case counts towards it, and what to show of the case."""
+
+
+class Cases:
+    def __init__(self, agent: Penchant) -> None:
+        self._agent, self._names = agent, map(str, count())
+
+    def told(self, *messages: str) -> str:
+        user = next(self._names)
+        for message in messages:
+            self._agent.observe(user, message)
+        return user
+
+    def held(self, user: str) -> list[str]:
+        return [preference.text for preference in self._agent.preferences(user)]
+
+    def needs(self, cases: list[Any]) -> Iterator[Outcome]:
+        shuffled = random.Random(0).sample(cases, len(cases))
+        for start in range(0, len(cases), OTHERS + 1):
+            group = shuffled[start : start + OTHERS + 1]
+            user = self.told(*(case["said"] for case in group))
+            for case in group:
+                alone = self.told(case["said"])
+                for name, who in (("recalled", alone), ("recalled_among_others", user)):
+                    prompt = self._agent.recall(who, case["later"]).prompt
+                    yield name, _has(prompt, case["key"]), (case, self.held(alone))
+                if case["elsewhere"]:
+                    prompt = self._agent.recall(user, case["elsewhere"]).prompt
+                    yield "left_out_elsewhere", not _has(prompt, case["key"]), None
+
+    def changes(self, cases: list[Any]) -> Iterator[Outcome]:
+        """A change that names the old value, as in "spaces, not tabs", may go on doing so."""
+        for case in cases:
+            user = self.told(case["first"])
+            old = {p.id for p in self._agent.preferences(user) if _has(p.text, case["old"])}
+            self._agent.observe(user, case["then"])
+            now = self._agent.preferences(user)
+            gone = bool(old) and old.isdisjoint(preference.id for preference in now)
+            prompt = self._agent.recall(user, case["later"]).prompt
+            took = gone and (case["new"] is None or _has(prompt, case["new"]))
+            yield "changes", took, (case, bool(old), self.held(user))
+
+    def additions(self, cases: list[Any]) -> Iterator[Outcome]:
+        for case in cases:
+            learned = self._agent.observe(self.told(case["first"]), case["then"])
+            yield "additions_kept", not (learned.replaced or learned.forgotten), case
+
+    def idle(self, name: str, messages: list[str]) -> Iterator[Outcome]:
+        for message in messages:
+            held = self.held(self.told(message))
+            yield name, not held, (message, held)
+
+    def mixed(self, cases: list[Any]) -> Iterator[Outcome]:
+        for case in cases:
+            held = " ".join(self.held(self.told(case["said"])))
+            yield (
+                "own_part_only",
+                _has(held, case["key"]) and not _has(held, case["not"]),
+                (case, held),
+            )
+
+
+def measure(path: Path, *, verbose: bool = False) -> dict[str, float]:
+    given, outcomes = json.loads(path.read_text("utf-8")), defaultdict(list)
+    with tempfile.TemporaryDirectory() as home, Penchant(home=home, environment={}) as agent:
+        cases = Cases(agent)
+        for name, right, shown in (
+            *cases.needs(given["needs"]),
+            *cases.changes(given["changes"]),
+            *cases.additions(given["additions"]),
+            *cases.idle("pasted_ignored", given["pasted"]),
+            *cases.mixed(given["mixed"]),
+            *cases.idle("tasks_ignored", given["tasks"]),
+        ):
+            outcomes[name].append(right)
+            if verbose and shown and not right:
+                print(name, shown)
+    return {name: sum(own) / len(own) for name, own in outcomes.items()}
+
+
+def _has(text: str, words: str) -> bool:
+    return re.search(rf"(?<!\w){re.escape(words)}", text, re.IGNORECASE) is not None
+
+
+def main(file: Path, verbose: bool = False) -> None:
+    for name, share in measure(file, verbose=verbose).items():
+        print(f"{name}: {share:.1%}")
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,32 @@
+"""The chances at which the local reader acts on its network's outputs."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Thresholds:
+    """Any decision that is not here is made at even odds."""
+
+    word_in_view: float = 0.2
+    """A word that names something in view is part of a span. Few are said for nothing."""
+    limit: float = 0.5
+    """What they are against is a hard limit."""
+    need: float = 0.6
+    """What they are for is a requirement."""
+    lift: float = 0.8
+    """A hard limit has ended."""
+    taste: float = 0.8
+    """A text with no span holds a taste, and is kept whole."""
+    clause: float = 0.55
+    """On average over its words, a clause is a fact, an instruction or a retraction."""
+    clause_goes_on: float = 0.15
+    """A word in the middle of a clause is part of it."""
+    forget: float = 0.8
+    """The same for a wish to forget, which cannot be undone."""
+    bare_no: float = 0.98
+    """A sentence with no span objects. Praise is often put in the negative."""
+    overruling: float = 0.9
+    """An exception, or a wish for none of the options, in words that also sound otherwise."""
+
+
+THRESHOLDS = Thresholds()

@@ -1,0 +1,104 @@
+"""Which preferences a person means when they ask, in words, to have something forgotten."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from penchant.beliefs.erasure import reworded
+from penchant.beliefs.memory import SITTING, Memory
+from penchant.beliefs.statements import Said
+from penchant.domain.evidence import OPENINGS, SPOKEN, Claim, Evidence, Stance
+from penchant.domain.preferences import Preference
+from penchant.domain.turns import TurnRecord
+from penchant.domain.words import stem, stems
+from penchant.language.requests.lexicon import telling_stems
+from penchant.pipeline.services import Services
+from penchant.pipeline.topics import REPLACES, RIVALS_READ, sentence_of
+
+POINTING = set(map(stem, "said told mentioned typed wrote last previous message bit part".split()))  # noqa: SIM905
+EVERYTHING = {stem("everything"), "all"}
+"""One misread sentence must not erase a whole person, so only `forget` does that."""
+
+
+async def asked_for(
+    asking: Evidence,
+    targets: Sequence[str],
+    held: Sequence[Preference],
+    memory: Memory,
+    turns: Sequence[TurnRecord],
+    services: Services,
+) -> tuple[list[Preference], Evidence]:
+    """What to erase, and what is then left to store of the message that asked."""
+    found = {
+        one.id: one
+        for words in targets
+        for one in await _meant(words, asking, held, memory, turns, services)
+    }
+    limits = [one for one in found.values() if one.stance.firm and not _is_vow(one, memory)]
+    rest = replace(asking, claims=(*asking.claims, *(_ending(one, asking) for one in limits)))
+    gone = [one for one in found.values() if one not in limits]
+    if gone:
+        # Its id stays, so that the same event cannot erase something else if it comes again.
+        rest = reworded(rest, list(rest.claims), ()) or replace(rest, text=None, asked="")
+    return gone, rest
+
+
+async def _meant(
+    words: str,
+    asking: Evidence,
+    held: Sequence[Preference],
+    memory: Memory,
+    turns: Sequence[TurnRecord],
+    services: Services,
+) -> list[Preference]:
+    """The preferences that `words` name, or else the one that the reader takes them for."""
+    telling = telling_stems(words) - POINTING - EVERYTHING
+    if not telling:
+        last = _just_said(asking, memory, turns) if EVERYTHING.isdisjoint(stems(words)) else None
+        return [one for one in held if last in one.evidence_ids]
+    named = [
+        one
+        for one in held
+        if (own := telling_stems(one.value)) and (own <= telling or telling <= own)
+        if not one.about or not telling.isdisjoint(stems(one.about)) or telling <= own
+    ]
+    names = telling_stems(" ".join(word for word in words.split()[1:] if word.istitle()))
+    sharing = [one for one in held if not names.isdisjoint(stems(one.value))]
+    if named or len(sharing) == 1 or not held:
+        return named or sharing
+    sentences = {one: _sentence(one, memory) for one in held}
+    vectors = await services.embedder.embed([words, *sentences.values()])
+    nearest = sorted(held, key=lambda one: -vectors[words] @ vectors[sentences[one]])[:RIVALS_READ]
+    pairs = [(sentences[one], asking.quote) for one in nearest]
+    chances = dict(zip(nearest, await services.local_reader.replaces(pairs), strict=True))
+    best = max(chances, key=chances.__getitem__)
+    return [best] if chances[best] > REPLACES else []
+
+
+def _sentence(preference: Preference, memory: Memory) -> str:
+    said = (
+        Said(c, memory.evidence[name])
+        for name in preference.evidence_ids
+        for c in memory.evidence[name].claims
+    )
+    own = next((one for one in said if one.claim.subject == preference.value), None)
+    return sentence_of(own) if own else f"{OPENINGS.get(preference.stance, '')}{preference.value}"
+
+
+def _just_said(asking: Evidence, memory: Memory, turns: Sequence[TurnRecord]) -> str | None:
+    """The id of their previous message, if it was lately and nothing has come between."""
+    last = max(memory.evidence.values(), key=lambda one: one.at, default=None)
+    if last is None or last.source not in SPOKEN or asking.at - last.at > SITTING:
+        return None
+    since = (turn.occasion.request for turn in turns if last.at < turn.at < asking.at)
+    return last.id if all(request.strip() == last.quote.strip() for request in since) else None
+
+
+def _is_vow(limit: Preference, memory: Memory) -> bool:
+    claims = (claim for name in limit.evidence_ids for claim in memory.evidence[name].claims)
+    return all(c.by_choice for c in claims if c.stance.firm and c.subject == limit.value)
+
+
+def _ending(limit: Preference, asking: Evidence) -> Claim:
+    """Words alone do not erase a hard limit. They end it, and that is confirmed when it matters."""
+    claim = Claim(subject=limit.value, stance=Stance.LIFTED, quote=asking.quote, restated=True)
+    return replace(claim, start=len(OPENINGS[claim.stance]), about=limit.about)
