@@ -98,7 +98,7 @@ def test_the_margin_sets_a_writer_apart():
 
 
 def test_pooling_saves_questions():
-    scores = run(Crowd(users=1, settlers=6, newcomers=2, agreement=1))
+    scores = run(Crowd(users=1, settlers=10, newcomers=4, agreement=1))
     assert scores["questions"]["pooled"] < scores["questions"]["alone"]
 
 

@@ -7,12 +7,13 @@ from anyio import to_thread
 
 from penchant.domain.catalogue import Catalogue
 from penchant.domain.constraints import FIRM, GUESS, Condition, Constraints, Order, Term
-from penchant.domain.evidence import Stance
+from penchant.domain.evidence import Claim, Stance
 from penchant.domain.words import stems
 from penchant.language.descriptions import are_descriptions
 from penchant.language.matching import find_names
 from penchant.language.pointers import position
 from penchant.language.readers.base import Reading
+from penchant.language.readers.passages import SENTENCE_END
 from penchant.language.requests import bounds, grading, mentions, paraphrases
 from penchant.language.requests.conditions import conditions_of
 from penchant.language.requests.index import Index
@@ -25,6 +26,8 @@ from penchant.pipeline.filter import scope_of
 from penchant.pipeline.read import lasts, limits_in
 from penchant.pipeline.services import Services
 
+POINTED_WORDS = 18
+"""The longest sentence in which the reader's word on what is wanted counts."""
 SAMPLE = 20
 """How many labels show whether the options are descriptions and not names."""
 
@@ -63,7 +66,7 @@ async def interpret(
     index = await to_thread.run_sync(Index.of, catalogue)
     # Whoever says what their son loves, while shopping, is shopping for him.
     others = [replace(claim, lasting=False, about=None) for claim in reading.told if claim.about]
-    reading = replace(reading, claims=(*reading.claims, *others))
+    reading = replace(reading, claims=(*filter(_is_pointed, reading.claims), *others))
     message = Message(_in_english(reading), reading.claims)
     for limit in limits_in(reading):
         for match in find_names(message.text, [limit.subject]):
@@ -105,6 +108,14 @@ async def interpret(
         ),
         dropped=frozenset([*dropped, *_released(message, index)]),
     )
+
+
+def _is_pointed(claim: Claim) -> bool:
+    """In a long sentence, the reader takes many a passing noun for a wish."""
+    if claim.lasting or claim.restated or not claim.stance.positive:
+        return True
+    sentences = (one for one in SENTENCE_END.split(claim.quote) if claim.subject in one)
+    return len(next(sentences, "").split()) <= POINTED_WORDS
 
 
 def _in_english(reading: Reading) -> str:
