@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from penchant import Preference
+from penchant import InvalidInputError, Preference
 from penchant.simulators.harness.benchmark import Benchmark, Stage
 from penchant.simulators.harness.episodes import Episode, Tally
 from penchant.simulators.users.chats import Message, Session, read_dialogues, read_laps
@@ -55,6 +55,8 @@ class Chats(Benchmark):
         return [list(own) for _, own in groupby(chosen, lambda s: s.person)][: self.users]
 
     def count(self) -> int:
+        if not self.chats:
+            raise InvalidInputError(f"{self.data} has no {self.people} people. Try --people all.")
         return len(self.chats)
 
     async def live(self, number: int, stage: Stage) -> AsyncIterator[Episode]:

@@ -70,7 +70,7 @@ def read_dialogues(file: Path) -> Iterator[Session]:
     turns: list[tuple[bool, str]] = []
     for number, line in enumerate([*re.split(r"\r\n?|\n", read_text(file, MAX_BYTES)), ""], 1):
         speaker, text = f"{line}\t".split("\t")[:2]
-        if speaker in ("USER", "SYSTEM"):
+        if (speaker := speaker.strip().upper()) in ("USER", "SYSTEM"):
             # A line of ratings closes each dialogue.
             turns += [] if text == "OVERALL" else [(speaker == "USER", text)]
         elif line.strip():
