@@ -13,6 +13,7 @@ from typing import Any
 import typer
 
 from penchant import Penchant
+from penchant.beliefs.preferences import SAID_TO_HAVE_ENDED
 
 OTHERS = 14
 """How many other facts and instructions each person holds, which compete for the prompt."""
@@ -55,7 +56,9 @@ class Cases:
             old = {p.id for p in self._agent.preferences(user) if _has(p.text, case["old"])}
             self._agent.observe(user, case["then"])
             now = self._agent.preferences(user)
-            gone = bool(old) and old.isdisjoint(preference.id for preference in now)
+            # The end of a limit takes effect as a question, when that limit next matters.
+            standing = (one.id for one in now if not one.text.endswith(SAID_TO_HAVE_ENDED))
+            gone = bool(old) and old.isdisjoint(standing)
             prompt = self._agent.recall(user, case["later"]).prompt
             took = gone and (case["new"] is None or _has(prompt, case["new"]))
             yield "changes", took, (case, bool(old), self.held(user))

@@ -62,6 +62,7 @@ class Searches(Benchmark):
             # Where nothing fits, the right reply is to say so.
             right = search.accepts(last.choice) if fitting else bool(last.unmet)
             episode.measures |= {"success": right, "silent_miss": not right and not last.unmet}
+            episode.measures["silent_offer"] = bool(last.choice) and not (right or last.unmet)
             if fitting and right:
                 episode.measures["false_unmet"] = bool(last.unmet)
             if search.more and follows:
@@ -79,6 +80,7 @@ class Searches(Benchmark):
             "plain": tally.mean("plain"),
             "follow_ups": tally.mean("follow_up"),
             "missed_in_silence": tally.mean("silent_miss"),
+            "wrong_offer_in_silence": tally.mean("silent_offer"),
             "right_but_called_unmet": tally.mean("false_unmet"),
             "word_matcher": {"all": tally.mean("matcher"), "plain": tally.mean("matcher_plain")},
             "by_kind": tally.by("group", "success"),

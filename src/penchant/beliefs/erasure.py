@@ -6,7 +6,7 @@ from dataclasses import replace
 from penchant.beliefs.preferences import describe
 from penchant.beliefs.standards import standard_id
 from penchant.beliefs.statements import are_rivals
-from penchant.domain.evidence import Claim, Evidence, Stance, Standard
+from penchant.domain.evidence import IN_ORDER, Claim, Evidence, Stance, Standard
 from penchant.domain.preferences import Preference
 from penchant.domain.words import folded, stems
 
@@ -17,7 +17,7 @@ def without(preference: Preference, evidence: Sequence[Evidence]) -> list[Eviden
     What the preference had replaced goes too, or it would come back into force.
     """
     left, replacing = {}, list[Claim]()
-    for one in sorted(evidence, key=lambda one: (one.at, one.id), reverse=True):
+    for one in sorted(evidence, key=IN_ORDER, reverse=True):
         gone = [
             claim
             for claim in one.claims
@@ -25,8 +25,19 @@ def without(preference: Preference, evidence: Sequence[Evidence]) -> list[Eviden
         ]
         replacing += [claim for claim in gone if not claim.until]
         gone += [part for part in one.claims if any(part.part_of == c.subject for c in gone)]
-        left[one.id] = _without(preference, one, gone)
+        left[one.id] = _unlinked(_without(preference, one, gone), preference.id)
     return [left[one.id] for one in evidence]
+
+
+def _unlinked(evidence: Evidence | None, name: str) -> Evidence | None:
+    """An id is a hash of the words, so no claim may go on naming a forgotten one."""
+    if evidence is None or not any(name in claim.replaces for claim in evidence.claims):
+        return evidence
+    claims = (
+        replace(claim, replaces=tuple(other for other in claim.replaces if other != name))
+        for claim in evidence.claims
+    )
+    return replace(evidence, claims=tuple(claims))
 
 
 def _without(preference: Preference, evidence: Evidence, gone: list[Claim]) -> Evidence | None:

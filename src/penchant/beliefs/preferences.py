@@ -21,6 +21,7 @@ from penchant.domain.words import stems
 
 LISTED_ABOVE = 0.7
 SURE_OF_WORDS = 0.95
+SAID_TO_HAVE_ENDED = " (said to have ended)"
 RIVALS = 0.5
 """How alike two subjects must be for a change to one to mean a change from the other."""
 ORDER = {Stance.HARD_LIMIT: 0, Stance.REQUIRED: 0, Stance.INSTRUCTION: 1, Stance.FACT: 2}
@@ -174,7 +175,7 @@ def _stated(
                 memory.listed[topic] = agreeing, _as_listed(agreeing)
             listed: Preference = memory.listed[topic][1]
             ending = claim.stance.firm and topic in books.ending
-            yield replace(listed, text=f"{listed.text} (said to have ended)") if ending else listed
+            yield replace(listed, text=listed.text + SAID_TO_HAVE_ENDED) if ending else listed
 
 
 def _as_listed(agreeing: list[Said]) -> Preference:

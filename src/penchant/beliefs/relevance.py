@@ -2,13 +2,14 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from itertools import islice
 
 import numpy as np
 
 from penchant.beliefs.memory import Memory, Scope
 from penchant.beliefs.preferences import merged, preferences
+from penchant.beliefs.statements import preference_id
 from penchant.domain.evidence import Claim, Stance
 from penchant.domain.preferences import Preference
 from penchant.domain.vectors import Vector, Vectors
@@ -26,6 +27,9 @@ ABOUT_MANNER = 0.25
 RELEVANT = 0.15
 SIMILAR_REQUEST = 0.3
 """Any two requests are somewhat alike in form, so they must be more alike to count."""
+NEEDED = float(__import__("os").environ.get("NEEDED", 0))
+"""How much more than an average request one must need a fact. Leaving one out costs most."""
+SIDES = 4
 SCOPES_OPENED = 3
 INSTRUCTIONS_RECALLED = 12
 
@@ -62,13 +66,13 @@ class RecallIndex:
         self._said_in = {e.evidence.id: scope for scope in self._scopes for e in scope.entries}
         self._inferred: dict[Scope, list[Preference]] = {}
 
-        texts = [words for claim, _ in latest for words in _sides(claim)]
+        texts = [words for claim, _ in latest for words in _sides(claim, books.predecessors)]
         texts += [scope.occasion.wording for scope in self._scopes]
         rows = {text: row for row, text in enumerate(dict.fromkeys([*MANNER, *texts]))}
         self._matrix = np.concatenate([*map(vectors.__getitem__, rows)]).reshape(len(rows), -1)
         places = np.array([rows[text] for text in texts], int)
-        self._sides, self._wordings = np.split(places, [3 * len(latest)])
-        manner = (self._matrix @ self._matrix[: len(MANNER)].T).max(axis=1)[self._sides[1::3]]
+        self._sides, self._wordings = np.split(places, [SIDES * len(latest)])
+        manner = (self._matrix @ self._matrix[: len(MANNER)].T).max(axis=1)[self._sides[1::SIDES]]
         self._manner = manner * (manner > ABOUT_MANNER)
 
         # A fact is seldom worded like the requests that need it.
@@ -77,7 +81,8 @@ class RecallIndex:
             for row, (claim, evidence) in enumerate(latest)
             if claim.stance is Stance.FACT or evidence.source == "note"
         ]
-        self._fact_needs = needs(self._matrix[self._sides[::3][self._facts]])
+        own, earlier = (self._sides[side::SIDES][self._facts] for side in (0, SIDES - 1))
+        self._fact_needs = np.stack([needs(self._matrix[own]), needs(self._matrix[earlier])])
         self._instruction_needs = needs(
             self._matrix[[rows[one.value] for one in self._instructions]]
         )
@@ -96,9 +101,8 @@ class RecallIndex:
         lock. Without them, the result is then None.
         """
         alike = self._matrix @ query
-        scores = np.maximum(alike[self._sides].reshape(-1, 3).max(axis=1), self._manner)
-        # A fact is relevant if this request needs it more than an average request does.
-        scores[self._facts] = RELEVANT + self._fact_needs @ query
+        scores = np.maximum(alike[self._sides].reshape(-1, SIDES).max(axis=1), self._manner)
+        scores[self._facts] = RELEVANT - NEEDED + (self._fact_needs @ query).max(axis=0)
         found = [(1.0, one) for name in cited for one in self._stated.get(name, ())]
         near = {self._said_in[name]: 1.0 for name in cited if name in self._said_in}
         for row in np.argsort(-scores)[
@@ -126,7 +130,8 @@ class RecallIndex:
         return [*self._limits, *self._instructions_for(query), *islice(best, most)]
 
 
-def _sides(claim: Claim) -> tuple[str, str, str]:
-    """The texts by which a claim can be like another text."""
+def _sides(claim: Claim, predecessors: Mapping[str, Claim]) -> tuple[str, str, str, str]:
+    """The texts by which a claim can be like another. It is needed where its predecessor was."""
     whole = claim.subject if claim.value else claim.sentence
-    return claim.subject, whole, claim.when or whole
+    earlier = predecessors.get(preference_id(claim), claim) if predecessors else claim
+    return claim.subject, whole, claim.when or whole, earlier.subject

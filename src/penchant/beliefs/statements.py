@@ -81,6 +81,8 @@ class Statements:
         """The person's yes or no, by the subject of a limit and an option's label and listing."""
         self.switches: set[Topic] = set()
         """The tastes that may have taken the place of others."""
+        self.predecessors: dict[str, Claim] = {}
+        """By the id of a preference, the claim that it took the place of."""
         self.notes: list[Evidence] = []
         self._contested: set[str] = set()
         self._by_subject: dict[tuple[str, ...], set[Topic]] = defaultdict(set)
@@ -116,7 +118,8 @@ class Statements:
             return
         for book in (self.told, self.tastes):
             for key in [key for key, said in book.items() if are_rivals(said[-1].claim, claim)]:
-                self._drop_parts(book.pop(key)[-1].claim)
+                earlier = self.predecessors[preference_id(claim)] = book.pop(key)[-1].claim
+                self._drop_parts(earlier)
 
     def _drop_parts(self, instruction: Claim) -> None:
         for book in (self.tastes, self.limits):

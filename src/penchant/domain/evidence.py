@@ -4,6 +4,7 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from operator import attrgetter
 from typing import Literal
 
 from penchant.domain.catalogue import Catalogue
@@ -249,6 +250,10 @@ class Evidence:
             return f"(chose {wanted.label})"
         offered = self.occasion.option(self.offered) or "none of the options"
         return f"({'accepted' if self.accepted else 'turned down'} {offered})"
+
+
+IN_ORDER = attrgetter("at", "id")
+"""The key that sorts evidence by when it happened."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -47,7 +47,8 @@ class Heard:
         if any(claim.lasting for claim in reading.claims) and acts.DESCRIBES.search(text):
             # "Jazz is great" is a taste, and "my limit is 30" is not.
             return any(c.field == "kind" or c.is_range for c in firm)
-        if firm or found.constraints.order or found.dropped:
+        excludes = any(condition.is_unverified for condition in self._conditions)
+        if firm or excludes or found.constraints.order or found.dropped:
             return True
         wishes = any(not claim.lasting for claim in reading.claims)
         brief = Message(text).is_fragment

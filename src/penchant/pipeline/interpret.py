@@ -31,6 +31,9 @@ POINTED_WORDS = 18
 SAMPLE = 20
 """How many labels show whether the options are descriptions and not names."""
 
+Graded = list[tuple[int, Condition | Order]]
+"""Bounds and orders, each after its place in the message."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Interpretation:
@@ -74,18 +77,19 @@ async def interpret(
     prose = _labels_are_prose(index)
     named = () if prose else await foods.foods_in(message, index, services)
     found = [*foods.avoided(message, named, index)]
-    graded: list[tuple[int, Condition | Order]] = []
     if prose:
-        found += mentions.names_in(message, index, long=True)
+        names, graded = await to_thread.run_sync(_against_prose, message, index)
     else:
         place = catalogue.places.get(offered or "")
         names, graded = await to_thread.run_sync(
             _by_words, message, index, reading, earlier, place, expected
         )
-        found += names
+    found += names
     if not prose and not reading.unreadable:
         found += foods.wanted(message, named, index)
         found = _either(found, await _by_meaning(message, index, found, named, earlier, services))
+    if not reading.unreadable:
+        found += await paraphrases.exclusions_left(message, index, found, services.embedder)
     ranges = ((start, one) for start, one in graded if isinstance(one, Condition))
     conditions = conditions_of(message, found, ranges, index)
     orders = [order for _, order in graded if isinstance(order, Order)]
@@ -131,6 +135,14 @@ def _labels_are_prose(index: Index) -> bool:
     return not index.columns and are_descriptions(o.label for o in index.catalogue[:SAMPLE])
 
 
+def _against_prose(message: Message, index: Index) -> tuple[list[Mention], Graded]:
+    """Only whole labels, bounds and exclusions count. The score weighs the rest."""
+    found = [*mentions.names_in(message, index, long=True)]
+    graded: Graded = [*bounds.bounds_in(message, (), ~index.mask())]
+    words = (_with_attitude(message, mention) for mention in mentions.words_of(message, index))
+    return [*found, *(word for word in words if word.attitude is Attitude.UNWANTED)], graded
+
+
 def _by_words(
     message: Message,
     index: Index,
@@ -138,7 +150,7 @@ def _by_words(
     earlier: Constraints | None,
     offered: int | None,
     expected: str,
-) -> tuple[list[Mention], list[tuple[int, Condition | Order]]]:
+) -> tuple[list[Mention], Graded]:
     """Each step takes the words that it understands, so the more specific ones go first."""
     mentions.respell(message, index)
     found = [*mentions.names_in(message, index, long=True)]
@@ -155,7 +167,7 @@ def _by_words(
     }
     scope = scope_of(index, kinds or _kinds(earlier))
     columns = [column for column in index.columns.values() if (column.present & scope).any()]
-    graded: list[tuple[int, Condition | Order]] = [
+    graded: Graded = [
         *bounds.bounds_in(message, columns, scope, expected),
         *grading.grades_in(message, index, columns, scope, offered),
     ]
@@ -214,8 +226,7 @@ async def _by_meaning(
     if index.columns and not index.has_places and not names_item:
         dishes = {message.text[a:b].lower(): food.name for (food, *_), a, b, _ in named}
         values += await paraphrases.items_meant(message, index, scope, dishes, services.embedder)
-    guessed += [_with_attitude(message, mention) for mention in values]
-    return guessed + await paraphrases.exclusions_left(message, index, scope, services.embedder)
+    return guessed + [_with_attitude(message, mention) for mention in values]
 
 
 def _either(by_words: list[Mention], by_meaning: list[Mention]) -> list[Mention]:

@@ -12,12 +12,12 @@ from penchant.domain.turns import Asked, TurnRecord
 from penchant.errors import ModelError
 from penchant.language.readers.base import Reading
 from penchant.language.readers.claims import QUOTE
-from penchant.pipeline import erasing, events
+from penchant.pipeline import forget_requests, events
 from penchant.pipeline.forget import current, forget
-from penchant.pipeline.read import kept_of_search, noted, read, read_statement, stated, understand
+from penchant.pipeline.read import kept_of_search, noted, read, read_statement, as_statement, understand
 from penchant.pipeline.recall import cache_for_recall
 from penchant.pipeline.services import Services
-from penchant.pipeline.topics import news, settled
+from penchant.pipeline.topics import implied_changes, settled
 from penchant.rubrics.reactions import standards_in
 from penchant.stores.people import Person, texts_of
 
@@ -132,12 +132,13 @@ async def _learn_statement(
 ) -> Learned:
     if reading.forgets:
         return await _forget_as_asked(person, event, reading, services)
-    if (statement := stated(event, reading)).claims:
+    if (statement := as_statement(event, reading)).claims:
         return await store(user, person, statement, services)
-    if person.memory.statements.told and _may_be_news(reading):
+    books = person.memory.statements
+    if (books.told or books.limits) and _may_imply_change(reading):
         vectors = await services.people.vectors(person, [statement.quote])
-        if claim := await news(statement, person.memory, vectors, services.local_reader):
-            return await store(user, person, replace(statement, claims=(claim,)), services)
+        if claims := await implied_changes(statement, person.memory, vectors, services.local_reader):
+            return await store(user, person, replace(statement, claims=claims), services)
     waiting = [one for one in person.unread if one.event.id == event.id]
     if reading.one_off and reading.claims and not any(one.in_chat for one in waiting):
         return await store(user, person, replace(statement, one_off=True), services)
@@ -155,7 +156,7 @@ async def _learn_statement(
     return nothing_learned(event, "That states no taste, so nothing was stored.")
 
 
-def _may_be_news(reading: Reading) -> bool:
+def _may_imply_change(reading: Reading) -> bool:
     passing = reading.one_off or (reading.request and not reading.change)
     return (
         len(reading.text) <= QUOTE and reading.own is None and not (passing or reading.unreadable)
@@ -167,8 +168,8 @@ async def _forget_as_asked(
 ) -> Learned:
     user, memory = person.user, person.memory
     held, turns = await current(user, services), await services.ledger.turns(user)
-    gone, rest = await erasing.asked_for(
-        stated(event, reading), reading.forgets, held, memory, turns, services
+    gone, rest = await forget_requests.asked_for(
+        as_statement(event, reading), reading.forgets, held, memory, turns, services
     )
     if not gone and rest.claims:
         return await store(user, person, rest, services)

@@ -1,6 +1,6 @@
 """Read: whose words are these, what do they say, and what of it lasts."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import replace
 
 from penchant.domain.checks import MAX_TEXT
@@ -41,21 +41,22 @@ async def read_statement(event: Evidence, reader: Reader, services: Services) ->
 def checked(reading: Reading, services: Services) -> Reading:
     """With every limit that is stated in so many words, and with nothing about a secret."""
     reading = with_limits(reading, services.foods)
-    claims, told = (
-        tuple(claim for claim in own if claim.stance.firm or not is_about_secret(claim))
-        for own in (reading.claims, reading.told)
-    )
-    return replace(reading, claims=claims, told=told)
+    return replace(reading, claims=_no_secrets(reading.claims), told=_no_secrets(reading.told))
+
+
+def _no_secrets(claims: Iterable[Claim]) -> tuple[Claim, ...]:
+    """A hard limit is kept whatever stands beside it. The secret itself is masked already."""
+    return tuple(claim for claim in claims if claim.stance.firm or not is_about_secret(claim))
 
 
 async def noted(event: Evidence, reader: Reader, services: Services) -> Evidence:
     """A note is no speech of the person's, so nothing in it is passed over as someone else's."""
     reading = replace(await reader.read(notes.as_spoken(event.quote)), own=None, forgets=())
     claims = notes.claims_in(event.quote, event.kind, with_limits(reading, services.foods))
-    return replace(event, claims=tuple(c for c in claims if not is_about_secret(c)))
+    return replace(event, claims=_no_secrets(claims))
 
 
-def stated(event: Evidence, reading: Reading) -> Evidence:
+def as_statement(event: Evidence, reading: Reading) -> Evidence:
     """A statement with what lasts of it, and without any words that are not the person's."""
     claims = (*(claim for claim in reading.claims if claim.lasting), *reading.told)
     own = shortened(reading.own_words, MAX_TEXT) or event.text

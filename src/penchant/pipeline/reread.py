@@ -1,27 +1,25 @@
 """Read a person's stored words again, as today's reader would have read them."""
 
 from dataclasses import dataclass, replace
-from operator import attrgetter
 from typing import TypeVar
 
 from penchant.beliefs.erasure import paraphrase
 from penchant.beliefs.memory import Memory
 from penchant.beliefs.preferences import preferences
 from penchant.beliefs.statements import preference_id
-from penchant.domain.evidence import Claim, Evidence, Stance
+from penchant.domain.evidence import IN_ORDER, Claim, Evidence, Stance
 from penchant.domain.preferences import Preference
 from penchant.domain.turns import REPLIES, TurnRecord
 from penchant.domain.vectors import Vector
 from penchant.domain.words import stems
 from penchant.language.secrets import masked
-from penchant.pipeline import erasing
+from penchant.pipeline import forget_requests
 from penchant.pipeline.forget import FORGOTTEN, current, less, rewrite
-from penchant.pipeline.read import read_statement, stated
+from penchant.pipeline.read import as_statement, read_statement
 from penchant.pipeline.services import Services
 from penchant.pipeline.topics import settled
 from penchant.stores.people import Person, texts_of
 
-IN_ORDER = attrgetter("at", "id")
 Record = TypeVar("Record", Evidence, TurnRecord)
 
 
@@ -81,7 +79,7 @@ class _Replay:
             self.found.update(map(preference_id, old.claims))
             await self._add(old)
             return
-        new = stated(old, reading)
+        new = as_statement(old, reading)
         if reading.forgets:
             new = await self._forget(new, reading.forgets)
         self.found.update(map(preference_id, new.claims))
@@ -117,7 +115,7 @@ class _Replay:
     async def _forget(self, asking: Evidence, targets: tuple[str, ...]) -> Evidence:
         listed = preferences(self.memory, self._vectors, asking.at)
         held = [one for one in listed if not one.stance.firm]
-        gone, rest = await erasing.asked_for(
+        gone, rest = await forget_requests.asked_for(
             asking, targets, held, self.memory, self.turns, self._services
         )
         evidence = list(self.memory.evidence.values())

@@ -12,49 +12,80 @@ from penchant.domain.words import stems
 from penchant.language.dates import end_of
 from penchant.language.readers.base import Reader
 from penchant.language.readers.claims import QUOTE
+from penchant.language.readers.thresholds import THRESHOLDS
+from penchant.limits.spotting import FOR_LIFE
 
 RIVALS_READ = 4
 """How many of the most similar claims are read against a new one."""
-REPLACES, SURELY_REPLACES = 0.5, 0.9
-"""The chance that it takes; and for a message in which the reader found nothing to remember."""
 TASTES = (Stance.FAVOURITE, Stance.LIKED, Stance.FINE, Stance.DISLIKED, Stance.STATED)
 
 
 async def settled(evidence: Evidence, memory: Memory, vectors: Vectors, reader: Reader) -> Evidence:
-    """`evidence` with the `until` and `replaces` of its claims."""
+    """`evidence` with the `until` and `replaces` of its claims, and with any diet that it ends."""
     claims = [await _dated(claim, evidence.at) for claim in evidence.claims]
     wholes = {claim.subject for claim in claims if claim.stance is Stance.INSTRUCTION}
     claims = [c if c.part_of in wholes else replace(c, part_of=None) for c in claims]
     own = [claim for claim in claims if _has_topic(claim) and evidence.source != "note"]
-    rivals = _rivals(own, evidence, memory) if own else []
-
-    def likeness(claim: Claim, rival: Said) -> float:
-        comparable = _may_replace(Said(claim, evidence), rival)
-        return float(vectors[claim.sentence] @ vectors[rival.claim.sentence]) if comparable else -1
-
-    # The reader weighs the whole message, and its likest claim then stands for it.
-    pairs = [(max(own, key=lambda claim: likeness(claim, rival)), rival) for rival in rivals]
-    pairs = sorted(pairs, key=lambda pair: -likeness(*pair))[: RIVALS_READ * len(own)]
-    pairs = [pair for pair in pairs if likeness(*pair) > -1]
-    chances = await reader.replaces([_in_order(Said(c, evidence), rival) for c, rival in pairs])
+    likest: dict[str, tuple[float, Claim, Said]] = {}
+    for rival in _rivals(own, evidence, memory) if own else ():
+        # The reader weighs the whole message, and its likest claim then stands for it.
+        theirs, name = vectors[rival.claim.sentence], preference_id(rival.claim)
+        for claim in (claim for claim in own if _may_replace(Said(claim, evidence), rival)):
+            likeness = float(vectors[claim.sentence] @ theirs)
+            if name not in likest or likeness > likest[name][0]:
+                likest[name] = likeness, claim, rival
+    pairs = sorted(likest.values(), key=lambda pair: -pair[0])[: RIVALS_READ * len(own)]
+    chances = await reader.replaces([_in_order(Said(c, evidence), rival) for _, c, rival in pairs])
     replaced = {claim: claim.replaces for claim in claims}
-    for (claim, rival), chance in zip(pairs, chances, strict=True):
-        replaced[claim] += (preference_id(rival.claim),) if chance > REPLACES else ()
+    for (_, claim, rival), chance in zip(pairs, chances, strict=True):
+        replaced[claim] += (preference_id(rival.claim),) if chance > THRESHOLDS.replaces else ()
     claims = [replace(c, replaces=tuple(dict.fromkeys(replaced[c]))) for c in claims]
+    ends_something = evidence.change or any(c.stance is Stance.RETRACTED for c in claims)
+    if ends_something and evidence.source == "statement":
+        ended = await _ended(_diets(evidence, memory), evidence, reader)
+        claims += [ending(diet.subject, diet.about, evidence) for diet in ended]
     return replace(evidence, claims=tuple(claims))
 
 
-async def news(words: Evidence, memory: Memory, vectors: Vectors, reader: Reader) -> Claim | None:
-    """The message as a claim, if it ends a fact or an instruction, as "Biscuit died" may."""
+async def implied_changes(
+    words: Evidence, memory: Memory, vectors: Vectors, reader: Reader
+) -> tuple[Claim, ...]:
+    """Claims for a message in which the reader found none, if it ends something that is held.
+
+    "Biscuit died" becomes a fact in place of the dog. Such words are never an instruction.
+    """
     held = [said[-1] for said in memory.statements.told.values() if said[-1].evidence.at < words.at]
     held.sort(key=lambda said: -float(vectors[said.claim.sentence] @ vectors[words.quote]))
-    held = held[: RIVALS_READ // 2]
-    chances = await reader.replaces([(sentence_of(said), words.quote) for said in held])
-    for (earlier, _), chance in zip(held, chances, strict=True):
-        if chance > SURELY_REPLACES:
-            claim = Claim(subject=words.quote, stance=earlier.stance, quote=words.quote)
-            return replace(claim, sure=round(chance, 2), replaces=(preference_id(earlier),))
-    return None
+    ended = await _ended([*held[:RIVALS_READ], *_diets(words, memory)], words, reader)
+    claims = [ending(diet.subject, diet.about, words) for diet in ended if diet.stance.firm]
+    if told := [claim for claim in ended if not claim.stance.firm]:
+        stance = Stance.FACT if told[0].stance is Stance.FACT else Stance.RETRACTED
+        replaces = tuple(map(preference_id, told))
+        claims += [Claim(subject=words.quote, stance=stance, quote=words.quote, replaces=replaces)]
+    return tuple(claims)
+
+
+def ending(subject: str, about: str | None, words: Evidence) -> Claim:
+    """Words alone do not erase a hard limit. They end it, and that is confirmed when it matters."""
+    claim = Claim(subject=subject, stance=Stance.LIFTED, quote=words.quote, restated=True)
+    return replace(claim, start=len(OPENINGS[claim.stance]), about=about)
+
+
+def _diets(words: Evidence, memory: Memory) -> list[Said]:
+    """The earlier diets and vows that `words` do not name. No guess ever ends an allergy."""
+    named = {stems(claim.subject) for claim in words.claims}
+    return [
+        Said(claim, evidence)
+        for claim, evidence, ended_by in memory.statements.hard_limits()
+        if (claim.stance is Stance.REQUIRED or claim.by_choice) and not FOR_LIFE.search(claim.quote)
+        if evidence.at < words.at and not ended_by and stems(claim.subject) not in named
+    ][-RIVALS_READ:]
+
+
+async def _ended(held: list[Said], words: Evidence, reader: Reader) -> list[Claim]:
+    chances = await reader.replaces([(sentence_of(said), words.quote[:QUOTE]) for said in held])
+    sure = THRESHOLDS.surely_replaces
+    return [said.claim for said, chance in zip(held, chances, strict=True) if chance > sure]
 
 
 async def _dated(claim: Claim, now: float) -> Claim:

@@ -23,6 +23,10 @@ class Thresholds:
     """A word in the middle of a clause is part of it."""
     forget: float = 0.8
     """The same for a wish to forget, which cannot be undone."""
+    replaces: float = 0.5
+    """A later claim takes the place of an earlier one."""
+    surely_replaces: float = 0.9
+    """A message ends a diet, or ends anything though the reader found no claim in it."""
     bare_no: float = 0.98
     """A sentence with no span objects. Praise is often put in the negative."""
     overruling: float = 0.9

@@ -34,6 +34,12 @@ ERRAND_WORDS = word_set(
 )
 """Words that any request may hold, whatever it is for."""
 COMMON_WORDS = FUNCTION_WORDS | ERRAND_WORDS
+IDLY_NEGATED = word_set(
+    """believe biggie bother bothered care certain clue decide decided deal doubt fan fuss fussed
+    hurry issue matter mind object particular picky plan planned preference problem remember rush
+    special specific sure understand urgent wait worry worried"""
+)
+"""After "no" or "not", these rule nothing out."""
 NAME_FILLERS = FUNCTION_WORDS | word_set(
     "allowed available count good included level num number offer range serve service total"
 )

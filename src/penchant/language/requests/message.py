@@ -1,5 +1,6 @@
 """A message while it is being read: its words, which are spoken for, and what is negated."""
 
+import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -134,8 +135,10 @@ class Message:
             return Attitude.WANTED if claim.stance.positive else Attitude.UNWANTED
         return Attitude.WANTED if gap is None else Attitude.UNWANTED
 
-    def is_negated(self, start: int, end: int) -> bool:
-        return self._negation(start, end) is not None
+    def is_negated(self, start: int, end: int, within: float = math.inf) -> bool:
+        """Whether a "not" governs the span, with at most `within` words between them."""
+        gap = self._negation(start, end)
+        return gap is not None and gap <= within
 
     def _negation(self, start: int, end: int) -> int | None:
         """How many words stand between the span and a "not" that governs it, if one does."""

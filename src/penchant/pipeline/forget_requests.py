@@ -6,13 +6,14 @@ from dataclasses import replace
 from penchant.beliefs.erasure import reworded
 from penchant.beliefs.memory import SITTING, Memory
 from penchant.beliefs.statements import Said
-from penchant.domain.evidence import OPENINGS, SPOKEN, Claim, Evidence, Stance
+from penchant.domain.evidence import OPENINGS, SPOKEN, Evidence
 from penchant.domain.preferences import Preference
 from penchant.domain.turns import TurnRecord
 from penchant.domain.words import stem, stems
+from penchant.language.readers.thresholds import THRESHOLDS
 from penchant.language.requests.lexicon import telling_stems
 from penchant.pipeline.services import Services
-from penchant.pipeline.topics import REPLACES, RIVALS_READ, sentence_of
+from penchant.pipeline.topics import RIVALS_READ, ending, sentence_of
 
 POINTING = set(map(stem, "said told mentioned typed wrote last previous message bit part".split()))  # noqa: SIM905
 EVERYTHING = {stem("everything"), "all"}
@@ -34,7 +35,8 @@ async def asked_for(
         for one in await _meant(words, asking, held, memory, turns, services)
     }
     limits = [one for one in found.values() if one.stance.firm and not _is_vow(one, memory)]
-    rest = replace(asking, claims=(*asking.claims, *(_ending(one, asking) for one in limits)))
+    endings = (ending(limit.value, limit.about, asking) for limit in limits)
+    rest = replace(asking, claims=(*asking.claims, *endings))
     gone = [one for one in found.values() if one not in limits]
     if gone:
         # Its id stays, so that the same event cannot erase something else if it comes again.
@@ -61,27 +63,27 @@ async def _meant(
         if (own := telling_stems(one.value)) and (own <= telling or telling <= own)
         if not one.about or not telling.isdisjoint(stems(one.about)) or telling <= own
     ]
-    names = telling_stems(" ".join(word for word in words.split()[1:] if word.istitle()))
-    sharing = [one for one in held if not names.isdisjoint(stems(one.value))]
-    if named or len(sharing) == 1 or not held:
-        return named or sharing
+    if named or not held:
+        return named
     sentences = {one: _sentence(one, memory) for one in held}
     vectors = await services.embedder.embed([words, *sentences.values()])
     nearest = sorted(held, key=lambda one: -vectors[words] @ vectors[sentences[one]])[:RIVALS_READ]
     pairs = [(sentences[one], asking.quote) for one in nearest]
     chances = dict(zip(nearest, await services.local_reader.replaces(pairs), strict=True))
     best = max(chances, key=chances.__getitem__)
-    return [best] if chances[best] > REPLACES else []
+    return [best] if chances[best] > THRESHOLDS.replaces else []
+
+
+def _said(preference: Preference, memory: Memory) -> list[Said]:
+    """The claims behind a preference."""
+    behind = (memory.evidence[name] for name in preference.evidence_ids)
+    return [Said(c, one) for one in behind for c in one.claims if c.subject == preference.value]
 
 
 def _sentence(preference: Preference, memory: Memory) -> str:
-    said = (
-        Said(c, memory.evidence[name])
-        for name in preference.evidence_ids
-        for c in memory.evidence[name].claims
-    )
-    own = next((one for one in said if one.claim.subject == preference.value), None)
-    return sentence_of(own) if own else f"{OPENINGS.get(preference.stance, '')}{preference.value}"
+    if said := _said(preference, memory):
+        return sentence_of(said[0])
+    return f"{OPENINGS.get(preference.stance, '')}{preference.value}"
 
 
 def _just_said(asking: Evidence, memory: Memory, turns: Sequence[TurnRecord]) -> str | None:
@@ -94,11 +96,4 @@ def _just_said(asking: Evidence, memory: Memory, turns: Sequence[TurnRecord]) ->
 
 
 def _is_vow(limit: Preference, memory: Memory) -> bool:
-    claims = (claim for name in limit.evidence_ids for claim in memory.evidence[name].claims)
-    return all(c.by_choice for c in claims if c.stance.firm and c.subject == limit.value)
-
-
-def _ending(limit: Preference, asking: Evidence) -> Claim:
-    """Words alone do not erase a hard limit. They end it, and that is confirmed when it matters."""
-    claim = Claim(subject=limit.value, stance=Stance.LIFTED, quote=asking.quote, restated=True)
-    return replace(claim, start=len(OPENINGS[claim.stance]), about=limit.about)
+    return all(claim.by_choice for claim, _ in _said(limit, memory) if claim.stance.firm)
