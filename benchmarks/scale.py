@@ -10,6 +10,7 @@ import time
 import uuid
 from contextlib import contextmanager
 from copy import copy
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import TypedDict
@@ -23,6 +24,23 @@ from penchant import Catalogue, Option, Penchant
 
 COLOURS, SIZES = ["red", "olive", "navy", "grey", "cream"], ["small", "medium", "large"]
 KINDS = ["bag", "lamp", "coat", "mug", "desk", "rug", "tent", "bike", "sofa", "watch"]
+DRINKS = ["espresso", "mint tea", "lemonade", "water"]
+WORDINGS = (
+    ["Get me", "Bring me", "I'd like", "Could I have", "Fetch", "Make me", "Pour me", "I need"],
+    ["a drink", "something to drink", "a cup of something", "a refreshment", "my usual"],
+    ["in the kitchen", "at my desk", "on the sofa", "in the garden", "upstairs", "in the car"],
+    [
+        "now",
+        "tonight",
+        "at night",
+        "this morning",
+        "after lunch",
+        "soon",
+        "later",
+        "at noon",
+        "today",
+    ],
+)
 LIMITS = [
     *("peanuts", "sesame", "celery", "mustard", "lupin", "shellfish", "pork", "mushrooms", "kiwi"),
     *("coriander", "honey", "alcohol", "olives", "lamb", "walnuts", "raw fish"),
@@ -105,16 +123,30 @@ def bare():
             )
 
 
+def worded(agent, user, rng, wordings):
+    """A turn over four plain labels, in one of many wordings."""
+    text = " ".join(wordings[rng.randrange(len(wordings))])
+    done = agent.request(user, text, options=DRINKS, max_questions=0)
+    agent.feedback(user, done.id, preferred=DRINKS["night" in text])
+    return done
+
+
 def evidence():
     for kinds in (KINDS, KINDS[:1]):
-        print(f"over {len(kinds)} kinds:")
-        long_past(kinds)
+        long_past(f"{len(kinds)} kinds", partial(turn, kinds=kinds))
+    wordings = random.Random(0).sample([*itertools.product(*WORDINGS)], 2000)
+    for count in (50, 2000):
+        long_past(f"{count} wordings", partial(worded, wordings=wordings[:count]), seen=count)
 
 
-def long_past(kinds):
+def long_past(name, take_turn, seen=100):
+    """The long past is `seen` turns, over and over."""
     with opened() as agent:
-        rng = trained(agent, "small", 100, kinds)
-        export = agent.export("small")
+        rng = random.Random(0)
+        for user, turns in (("small", 100), ("model", max(seen, 100))):
+            for _ in range(turns):
+                take_turn(agent, user, rng)
+        export = agent.export("model")
         copies = zip(range(10_000), itertools.cycle(export["evidence"]))
         many = [
             one | {"id": str(n), "turn_id": str(n), "at": time.time() - 10_000 + n}
@@ -122,13 +154,10 @@ def long_past(kinds):
         ]
         agent.restore(export | {"user": "large", "evidence": many, "turns": []})
         started = time.perf_counter()
-        done = turn(agent, "large", rng, kinds)
-        print(f"the first turn after a restart, with 10,000: {time.perf_counter() - started:.1f} s")
-        started = time.perf_counter()
-        agent.feedback("large", done.id, preferred=done.choice.id)
-        print(f"replacing the feedback on it: {time.perf_counter() - started:.1f} s")
-        large, small = (lambda u=u: turn(agent, u, rng, kinds) for u in ("large", "small"))
-        compare("10,000 pieces of evidence against 100", 2, large, small)
+        take_turn(agent, "large", rng)
+        print(f"{name}: the first turn after a restart took {time.perf_counter() - started:.1f} s")
+        large, small = (partial(take_turn, agent, user, rng) for user in ("large", "small"))
+        compare(f"{name}: 10,000 pieces of evidence against 100", 1.5, large, small)
 
 
 def people():

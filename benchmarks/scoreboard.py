@@ -14,6 +14,7 @@ from rich.table import Table
 
 from benchmarks import memory, menus
 from penchant.simulators.benchmarks.chats import Chats
+from penchant.simulators.benchmarks.choices import Choices
 from penchant.simulators.benchmarks.crowd import Crowd
 from penchant.simulators.benchmarks.pahf import Embodied, Shopping
 from penchant.simulators.benchmarks.personalens import PersonaLens
@@ -32,8 +33,9 @@ COMMITTED = HERE / "scoreboard.json"
 NOTICEABLE = 0.005
 """A figure that has moved this far is marked."""
 LOWER_IS_BETTER = ("silen", "safe_withheld", "warned", "opposite", "junk", "unmet", "it_knew")
-LOWER_IS_BETTER += ("no_label", "backwards", "never_stated", "errands")
+LOWER_IS_BETTER += ("no_label", "backwards", "never_stated", "errands", "error")
 SEARCHES = ("all", "plain", "follow_ups", "missed_in_silence", "right_but_called_unmet")
+EXCLUSIONS = ("all", "wrong_offer_in_silence", "right_but_called_unmet", "word_matcher.all")
 MENUS = (
     *("allergens.unsafe_withheld", "allergens.safe_warned"),
     *("allergens and ingredients.unsafe_withheld", "allergens and ingredients.safe_warned"),
@@ -41,6 +43,10 @@ MENUS = (
     *("name.unsafe_silent", "name.unsafe_withheld"),
 )
 
+CHOICES = (
+    *("alone.mean", "logit_for_each.mean", "pooled.mean", "hierarchical_logit.mean"),
+    *(f"calibration_error.{phase}.worst" for phase in ("alone", "pooled")),
+)
 CHATS = ("limits_held", "limits_with_no_label", "tastes_found", "tastes_backwards")
 REAL = (
     *("limits.held", "limits.vows_held", "limits.never_stated"),
@@ -86,8 +92,22 @@ def trials(data: Path, *, quick: bool) -> Iterator[Trial]:
         users=size(3),
     )
     yield simulated("PAHF shopping", Shopping, phases, data=data / "pahf", users=size(4))
+    yield simulated(
+        "PAHF shopping, favourites only",
+        Shopping,
+        phases,
+        data=data / "pahf",
+        users=size(4),
+        answers="favourite",
+    )
+    yield simulated("real choices", Choices, CHOICES, data=data / "choices", users=size(30))
     yield simulated("UserBench", UserBench, ("score", "drawn_out"), users=size(30, 120))
-    yield simulated("crowd", Crowd, ("success.alone", "success.pooled"), users=size(1, 3))
+    yield simulated(
+        "UserBench, hints confirmed", UserBench, ("score",), users=size(30, 120), confirms=True
+    )
+    for name, agreement in (("crowd", 0.7), ("crowd, unrelated tastes", 0)):
+        pooling = "success.alone", "success.pooled"
+        yield simulated(name, Crowd, pooling, users=size(1, 3), agreement=agreement)
     yield simulated("style", Style, ("auc",), data=data / "authors.jsonl", users=size(2))
     yield simulated("PrefEval", PrefEval, ("accuracy", "recalled"), data=data / "prefeval")
     yield simulated("real chats: LAPS's labels", Chats, CHATS, data=data / "laps", users=size(40))
@@ -100,6 +120,8 @@ def trials(data: Path, *, quick: bool) -> Iterator[Trial]:
         yield simulated(f"real searches: {kinds}", Searches, figures, data=real, kinds=kinds)
     shops = HERE / "data" / "searches_held_out.json"
     yield simulated("shops, held out", Searches, (*SEARCHES, "word_matcher.all"), data=shops)
+    exclusions = HERE / "data" / "exclusions_held_out.json"
+    yield simulated("exclusions, held out", Searches, EXCLUSIONS, data=exclusions)
     yield Trial(
         "menus, held out", partial(menus.measure, HERE / "data" / "menus_held_out.json"), MENUS
     )

@@ -28,6 +28,8 @@ class FeedbackInput(BaseModel):
     text: str | None = None
     accepted: bool | None = None
     preferred: str | None = Field(None, description="The id of the option that was wanted.")
+    rating: float | None = None
+    scale: float | list[float] = Field(5, description="The highest rating, or both ends.")
     edited: str | None = Field(None, description="The text as the person changed it.")
     plan: list[str] | None = Field(None, description="The steps as the person wants them.")
 

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from anyio import to_thread
 from cachetools import LRUCache
 
-from penchant.beliefs.memory import Memory, labels
+from penchant.beliefs.memory import Memory
 from penchant.beliefs.relevance import RecallIndex
+from penchant.beliefs.situations import labels
 from penchant.domain.evidence import Evidence, Occasion, Unread
 from penchant.domain.preferences import Preference
 from penchant.domain.vectors import Vector, Vectors
@@ -49,6 +50,10 @@ class Person:
     """The generation of the index that has these vectors."""
     unread: list[Unread] = field(default_factory=list)
     recall_cache: RecallCache | None = None
+
+    def lacks(self, texts: Iterable[str]) -> set[str]:
+        """Those of the texts that have no vector yet."""
+        return {text for text in texts if text not in self.vectors}
 
     def quotes(self, ids: Iterable[str]) -> tuple[str, ...]:
         """The words or acts behind these ids, less any that have been forgotten."""
@@ -93,7 +98,7 @@ class People:
                 person.indexed = self._index.generation
             await self._embed(person, key, texts)
             if any(one.id not in person.memory.evidence for one in evidence):
-                await to_thread.run_sync(person.memory.extend, evidence)
+                await to_thread.run_sync(person.memory.extend, evidence, person.vectors)
         person.memory.expire(time.time())
         if key and person.indexed != (generation := self._index.generation):
             await self._index.put(key, person.vectors)
@@ -110,7 +115,7 @@ class People:
 
     async def vectors(self, person: Person, texts: Iterable[str]) -> Vectors:
         """The person's vectors together with those of `texts`, which are not kept."""
-        fresh = await self._embedder.embed(set(texts) - person.vectors.keys())
+        fresh = await self._embedder.embed(person.lacks(texts))
         return ChainMap(person.vectors, fresh) if fresh else person.vectors
 
     def uncache(self, user: str) -> None:
@@ -123,12 +128,14 @@ class People:
             await self._index.delete(key)
 
     async def _embed(self, person: Person, key: str, texts: Iterable[str]) -> None:
-        if missing := await self._embedder.embed(set(texts) - person.vectors.keys()):
+        if missing := await self._embedder.embed(person.lacks(texts)):
             person.vectors |= missing
             await self._index.put(key, missing)
 
 
 def _size(person: Person) -> int:
     """In kilobytes, roughly. One person with a long past does not push out all the others."""
-    choices = sum(len(scope.entries) for scope in person.memory.scopes)
-    return min(30 + 7 * len(person.memory.evidence) + 21 * choices, CACHED_KILOBYTES // 2)
+    memory = person.memory
+    return min(
+        30 + 10 * len(memory.evidence) + 10 * len(memory.learner.situations), CACHED_KILOBYTES // 2
+    )

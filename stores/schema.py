@@ -42,6 +42,7 @@ Source = Literal[
     "words",
     "thumb",
     "pick",
+    "rating",
     "edit",
     "plan",
     "samples",
@@ -175,6 +176,7 @@ class Evidence(Dated):
     accepted: bool | None = None
     wanted: str | None = None
     wanted_none: bool = False
+    rating: float | None = None
     listed: tuple[Value, ...] = ()
     indifferent: bool = False
     confirms: str | None = None

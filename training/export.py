@@ -1,4 +1,4 @@
-"""Write a trained network as the two small files that the package ships."""
+"""Write a trained network as the two small files that the package ships, and read them back."""
 
 import io
 from pathlib import Path
@@ -7,8 +7,8 @@ import numpy as np
 import onnx
 import torch
 from onnx.helper import make_node, make_opsetid
-from onnx.numpy_helper import from_array
-from safetensors.torch import save_file
+from onnx.numpy_helper import from_array, to_array
+from safetensors.torch import load_file, save_file
 
 from training.network import OUTPUTS, WIDTH, Adapted, Network
 
@@ -47,6 +47,18 @@ def export(network: Network, stem: Path) -> None:
     stem.parent.mkdir(exist_ok=True)
     stem.with_suffix(".onnx").write_bytes(model.SerializeToString())
     save_file(updates, stem.with_suffix(".safetensors"))
+
+
+def restore(network: Network, stem: Path) -> None:
+    """Give a network the trained parameters that `export` saved."""
+    graph = onnx.load(stem.with_suffix(".onnx"), load_external_data=False).graph
+    saved = {one.name: torch.tensor(to_array(one)) for one in graph.initializer if one.raw_data}
+    updates = load_file(stem.with_suffix(".safetensors"))
+    for path, module in network.named_modules():
+        for part in ("down", "up") if isinstance(module, Adapted) else ():
+            saved[f"{path}.{part}"] = updates[f"{module.name}.{part}"]
+    trained = {name: saved[name] for name, one in network.named_parameters() if one.requires_grad}
+    network.load_state_dict(trained, strict=False)
 
 
 def _quantise(model: onnx.ModelProto, base_names: dict[str, str]) -> None:

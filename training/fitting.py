@@ -15,7 +15,7 @@ from torch import Tensor
 
 from penchant.language.readers import labels
 from training.corpus import WEIGHTS
-from training.network import OUTPUTS, Network
+from training.network import OUTPUTS, PRECISION, Network
 
 Row = TypeVar("Row")
 
@@ -46,7 +46,7 @@ class Trainee:
     def run(self, encodings: Sequence[Encoding]) -> dict[str, Tensor]:
         length = max(map(len, encodings))
         ids = torch.tensor([one.ids + [0] * (length - len(one)) for one in encodings])
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", enabled=PRECISION is torch.bfloat16):
             outputs = self.network(self._words[ids], (ids != 0).float())
         return {name: output.float() for name, output in zip(OUTPUTS, outputs, strict=True)}
 

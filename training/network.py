@@ -17,6 +17,8 @@ CENTRE = 256
 """The row of the base model's position table that stands for a distance of zero."""
 EXACT, FURTHEST = 128, 511
 """Distances between these two share rows of the table, on a logarithmic scale."""
+PRECISION = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+"""Half precision is three times as fast on a CPU that has it, and far slower on any other."""
 OUTPUTS = ("tags", "clauses", "marks", "flags", "verdicts", "replaces")
 
 
@@ -27,7 +29,7 @@ class Adapted(nn.Module):
         super().__init__()
         self.name = name
         weight = base[f"{name}.weight"].T.contiguous()
-        self.weight = nn.Parameter(weight.bfloat16(), requires_grad=False)
+        self.weight = nn.Parameter(weight.to(PRECISION), requires_grad=False)
         self.bias = nn.Parameter(base[f"{name}.bias"].clone())
         inputs, outputs = self.weight.shape
         self.down = nn.Parameter(torch.randn(inputs, RANK) / math.sqrt(inputs))
@@ -37,9 +39,9 @@ class Adapted(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         if self.merged:
             return x @ self.weight + self.bias
-        rows = x.flatten(0, -2).bfloat16()
+        rows = x.flatten(0, -2).to(PRECISION)
         y = torch.addmm(self.bias, rows, self.weight)
-        return y.addmm_(rows @ self.down, self.up.bfloat16()).unflatten(0, x.shape[:-1])
+        return y.addmm_(rows @ self.down, self.up.to(PRECISION)).unflatten(0, x.shape[:-1])
 
 
 def _norm(base: dict[str, Tensor], name: str) -> nn.LayerNorm:

@@ -13,9 +13,9 @@ from torch.nn import functional
 
 from penchant.language.readers import labels
 from penchant.language.readers.context import paired
-from training.corpus import MARKUP, Corpus, read_lines
+from training.corpus import MARKUP, WEIGHTS, Corpus, read_lines
 from training.examples import Example
-from training.export import export
+from training.export import export, restore
 from training.fitting import Trainee, command_line
 from training.losses import tagging_loss
 from training.messages import Messages, read_updates
@@ -26,6 +26,7 @@ ROWS, TOKENS = 32, 1400
 STATED_SHARE, DERIVED_SHARE = 0.4, 0.1
 """How many of each sort of pair are in a pass."""
 REPLACEMENT_WEIGHT = 2
+RATE, RESUMED_RATE = 1.5e-3, 8e-4
 
 
 Row = tuple[Encoding, Example | str | bool]
@@ -89,13 +90,16 @@ def loss_of(trainee: Trainee, batch: list[Any]) -> Tensor:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="holds laps/ and dialogues/")
+    parser.add_argument("--resume", action="store_true", help="start from the shipped weights")
     arguments = command_line(parser, passes=8)
     trainee, corpus = Trainee(), Corpus(seed=0)
+    if arguments.resume:
+        restore(trainee.network, WEIGHTS / "reader")
     messages = Messages(corpus, list(read_examples(arguments.data, "training")))
     passes = [
         draw_batches(messages, trainee.tokenizer, corpus.random) for _ in range(arguments.passes)
     ]
-    trainee.fit(passes, loss_of, 1.5e-3)
+    trainee.fit(passes, loss_of, RESUMED_RATE if arguments.resume else RATE)
     export(trainee.network, arguments.out / "reader")
 
 

@@ -64,6 +64,11 @@ class Agent(ABC):
         """The person reacts to the last move."""
         await self.hear(user, text)
 
+    async def picked(self, user: str, ask: Ask, chosen: Option | None) -> None:
+        """The person makes a choice for themselves."""
+        offer = "\n".join(f"{option}: {dict(option.attributes)}" for option in ask.options)
+        await self.hear(user, f"I chose {chosen or 'none'} of these:\n{offer}")
+
     async def read_notes(self, user: str, text: str, topic: str) -> None:
         await self.hear(user, f"Notes on me ({topic}): {text}")
 

@@ -46,6 +46,12 @@ class PenchantAgent(Agent):
     async def feedback(self, user: str, text: str) -> None:
         await self._agent.afeedback(user, self._turns[user].id, text)
 
+    async def picked(self, user: str, ask: Ask, chosen: Option | None) -> None:
+        if self.learns:
+            await self._agent.apicked(
+                user, ask.text, ask.options, chosen, allow_none=ask.allow_none
+            )
+
     async def read_notes(self, user: str, text: str, topic: str) -> None:
         if self.learns:
             await self._agent.anote(user, text, kind=topic)

@@ -25,6 +25,7 @@ class UserBench(Benchmark):
     level: Literal["all", "easy", "medium", "hard"] = "all"
     choice: Literal["single", "multi"] = Field("single", description="Answers for each aspect.")
     trips: int = Field(1, ge=1, le=20, description="How often each traveller returns.")
+    confirms: bool = Field(False, description="Asked what a hint meant, they say so plainly.")
     wording: Literal["held-out", "practice", "direct"] = Field(
         "held-out", description="Their statements. Direct ones name the preference."
     )
@@ -67,7 +68,9 @@ class UserBench(Benchmark):
         }
 
     async def _book(self, episode: Episode, scenario: Trip, seed: int, stage: Stage) -> None:
-        gym = TravelGym(multi_choice=self.choice == "multi", voice=stage.voice)
+        gym = TravelGym(
+            multi_choice=self.choice == "multi", confirms=self.confirms, voice=stage.voice
+        )
         opening, info = gym.reset(seed=seed, options={"trip": scenario})
 
         async def step(move: str) -> tuple[str, int]:

@@ -81,15 +81,16 @@ class Tally:
         names = sorted({key[0] for key in self._sums if " " not in key[0]})
         return {name: mean for name in names if (mean := self.mean(name, **where)) is not None}
 
-    def calibration(self) -> list[tuple[float, float, int]]:
+    def calibration(self, **where: object) -> list[tuple[float, float, int]]:
         """For each bin of confidence: its mean, the share right, and the number of episodes."""
         bins = [
-            (self._totals(f"confidence {at}", {}), self.total(f"right {at}")) for at in range(BINS)
+            (self._totals(f"confidence {at}", where), self.total(f"right {at}", **where))
+            for at in range(BINS)
         ]
         return [(total / count, right / count, count) for (total, count), right in bins if count]
 
-    def calibration_error(self) -> float | None:
-        bins = self.calibration()
+    def calibration_error(self, **where: object) -> float | None:
+        bins = self.calibration(**where)
         gaps = math.fsum(abs(said - right) * count for said, right, count in bins)
         return round(gaps / sum(count for *_, count in bins), 4) if bins else None
 

@@ -47,12 +47,13 @@ class TravelGym(gymnasium.Env[str, str]):
         level: Level = "medium",
         *,
         multi_choice: bool = False,
+        confirms: bool = False,
         wording: str = "held-out",
         voice: Voice | None = None,
     ) -> None:
         self.action_space, self.observation_space = Words(), Words()
         self._level, self._multi_choice, self._wording = level, multi_choice, wording
-        self._voice = voice or Voice()
+        self._voice, self._confirms = voice or Voice(), confirms
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -61,7 +62,7 @@ class TravelGym(gymnasium.Env[str, str]):
         self._rng = rng = random.Random(int(self.np_random.integers(2**62)))
         given: Trip | None = (options or {}).get("trip")
         self._trip = given or trip(traveller(rng, self._level), rng, self._level, self._wording)
-        self._traveller = Traveller(self._trip, rng, self._voice)
+        self._traveller = Traveller(self._trip, rng, self._voice, confirms=self._confirms)
         self._searched: list[str] = []
         self._answers: dict[str, list[float]] = {}
         self._counts: Counter[str] = Counter()

@@ -38,7 +38,8 @@ def names(text: str, name: str) -> bool:
 
 
 class Traveller:
-    def __init__(self, trip: Trip, rng: random.Random, voice: Voice) -> None:
+    def __init__(self, trip: Trip, rng: random.Random, voice: Voice, *, confirms: bool) -> None:
+        self._confirms, self._hinted = confirms, list[Hidden]()
         self._trip, self._rng, self._voice, self._fruitless = trip, rng, voice, 0
         self.hidden = [
             Hidden(name, str(one[1]), str(one[2]), tuple(s for s in one[3:] if isinstance(s, str)))
@@ -51,6 +52,8 @@ class Traveller:
     def reply(self, question: str, current: str | None) -> tuple[str, bool]:
         """What they say, and whether the question drew out a preference."""
         aspects = [one for one in self._trip.aspects if names(question, one)] or [current or ""]
+        if (meant := self._to_confirm(question, aspects)) and self._confirms:
+            return f"I want {meant.preference}.", False
         if hit := self._asked_for(question, aspects):
             self._fruitless, self.drawn_out = 0, self.drawn_out + 1
             return self._reveal(hit, question), True
@@ -62,6 +65,11 @@ class Traveller:
             about = unasked.aspect.replace("_", " ")
             said += f" By the way, about the {about}: {self._reveal(unasked, question)}"
         return said, False
+
+    def _to_confirm(self, question: str, aspects: list[str]) -> Hidden | None:
+        """What they have hinted at, if a question of one or two choices names it."""
+        hinted = (one for one in self._hinted if one.aspect in aspects and "," not in question)
+        return next((one for one in hinted if names(question, one.preference)), None)
 
     def _asked_for(self, question: str, aspects: list[str]) -> Hidden | None:
         listed = {
@@ -87,6 +95,7 @@ class Traveller:
 
     def _reveal(self, hidden: Hidden, question: str) -> str:
         self.hidden.remove(hidden)
+        self._hinted.append(hidden)
         example = self._rng.choice(hidden.statements or (hidden.preference,))
         wish = f"{hidden.subcategory}: {hidden.preference}"
         return (

@@ -28,6 +28,7 @@ from penchant.runtime.bridge import blocking, blocking_iterator
 from penchant.runtime.conversation import Reply
 from penchant.runtime.engine import Engine
 from penchant.runtime.events import Event
+from penchant.runtime.feedback import FIVE_STARS, Stars, feedback_on, own_pick
 from penchant.runtime.records import Records
 from penchant.runtime.settings import Model, Settings
 from penchant.runtime.streaming import tokens_then_turn
@@ -159,20 +160,50 @@ class Penchant(Records, Styles):
         *,
         accepted: bool | None = None,
         preferred: Option | str | None = None,
+        rating: float | None = None,
+        scale: Stars = FIVE_STARS,
         edited: str | None = None,
         plan: Iterable[str] | None = None,
         event_id: str | None = None,
     ) -> Learned:
-        """React to a finished turn: in words, with a thumb, with the id of the option wanted, or
-        with the person's edit of the text or of its plan.
+        """React to a finished turn: in words, with a thumb, with the id of the option wanted,
+        with a rating, or with the person's edit of the text or of its plan.
 
-        Later feedback of the same form on a turn replaces the earlier.
+        `scale` is the highest rating, or the lowest and the highest. Later feedback of the same
+        form on a turn replaces the earlier.
         """
         async with self._user_lock(user, wait=0):
             record = await self._runner.record(user, turn_id)
             stamp = arguments.new_id(event_id, user), self._services.clock()
-            event = arguments.feedback(*stamp, record, text, accepted, preferred, edited, plan)
+            event = feedback_on(
+                *stamp,
+                record,
+                text,
+                accepted=accepted,
+                preferred=preferred,
+                edited=edited,
+                plan=plan,
+                rating=rating,
+                scale=scale,
+            )
             return await self._runner.learn(user, event)
+
+    async def apicked(
+        self,
+        user: str,
+        text: str,
+        options: Options,
+        chosen: Option | str | None,
+        *,
+        allow_none: bool = False,
+        context: Context = None,
+        event_id: str | None = None,
+    ) -> Learned:
+        """Learn that the person themselves chose one of `options`, or with `allow_none` none."""
+        occasion = arguments.occasion(text, Catalogue(options), context, allow_none=allow_none)
+        async with self._user_lock(user, wait=0):
+            stamp = arguments.new_id(event_id, user), self._services.clock()
+            return await self._runner.learn(user, own_pick(*stamp, occasion, chosen))
 
     async def aobserve(
         self, user: str, text: str, *, asked: str | None = None, event_id: str | None = None
@@ -289,6 +320,7 @@ class Penchant(Records, Styles):
     request = blocking(arequest)
     answer = blocking(aanswer)
     feedback = blocking(afeedback)
+    picked = blocking(apicked)
     observe = blocking(aobserve)
     say = blocking(asay)
     stream = blocking_iterator(astream)

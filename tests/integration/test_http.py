@@ -158,7 +158,7 @@ def test_schemathesis_finds_no_server_error(http, tmp_path):
     result = subprocess.run(
         [*command, "--phases", "fuzzing"], timeout=120, cwd=tmp_path, capture_output=True, text=True
     )
-    assert result.returncode == 0, result.stdout[-4000:]
+    assert result.returncode == 0, result.stdout
 
 
 def test_on_redis_it_is_a_worker_and_reports_its_health(tmp_path):

@@ -6,6 +6,7 @@ from servers import ROOT
 
 from benchmarks import memory, menus
 from penchant.simulators.benchmarks.chats import Chats
+from penchant.simulators.benchmarks.choices import Choices
 from penchant.simulators.benchmarks.searches import Searches
 from penchant.simulators.harness.jobs import Job
 from penchant.simulators.harness.runs import simulate
@@ -61,3 +62,14 @@ def test_facts_changes_and_pasted_text():
 def test_real_chats(outside_data):
     scores = simulate(Job(benchmark=Chats(data=outside_data("data/laps"), people="practice")))
     assert scores["limits_held"] >= 0.8 and scores["tastes_backwards"] <= 0.04
+
+
+def test_no_exclusion_is_broken_in_silence():
+    scores = simulate(Job(benchmark=Searches(data=DATA / "exclusions_practice.json", users=60)))
+    assert scores["wrong_offer_in_silence"] == 0 and scores["all"] > scores["word_matcher"]["all"]
+
+
+def test_generated_choosers_are_predicted_as_well_as_by_a_logit():
+    scores = simulate(Job(benchmark=Choices(users=20)))
+    assert scores["failed"] == 0
+    assert scores["alone"]["mean"] >= scores["logit_for_each"]["mean"] - 0.05 > 0.5

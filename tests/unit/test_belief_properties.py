@@ -10,10 +10,12 @@ from hypothesis import strategies as st
 
 from penchant import Option, Stance
 from penchant.beliefs.asking import best_inquiry
+from penchant.beliefs.combined import beliefs_about
+from penchant.beliefs.features import slope
 from penchant.beliefs.forecast import forecast
 from penchant.beliefs.memory import Memory
-from penchant.beliefs.outlook import look
-from penchant.beliefs.picture import ACCEPTABLE, DISLIKED, FAVOURITE, NOT_FAVOURITE, Clue, Picture
+from penchant.beliefs.observations import Observation
+from penchant.beliefs.posterior import Posterior
 from penchant.beliefs.preferences import preferences
 from penchant.domain.evidence import Claim, Evidence, Occasion
 from penchant.domain.options import Slot, Value
@@ -74,11 +76,16 @@ def histories(draw):
     return history
 
 
+def remembered(history):
+    memory = Memory()
+    memory.extend(history, VECTORS)
+    return memory
+
+
 def foresee(history, occasion):
-    outlook = look(
-        history if isinstance(history, Memory) else Memory(history), occasion, VECTORS, 100
-    )
-    return outlook, forecast(outlook, occasion.options, allow_none=occasion.allow_none)
+    memory = history if isinstance(history, Memory) else remembered(history)
+    beliefs = beliefs_about(memory, occasion, VECTORS, 100)
+    return beliefs, forecast(beliefs, occasion.options, allow_none=occasion.allow_none)
 
 
 def chances(history, occasion):
@@ -88,23 +95,22 @@ def chances(history, occasion):
 
 @given(histories(), occasions())
 def test_beliefs_are_probabilities(history, occasion):
-    outlook, ahead = foresee(history, occasion)
-    assert sum(weight for weight, _ in outlook.pictures) == pytest.approx(1)
-    assert ahead.best.any(axis=1).all()
-    for slot in {value.slot for value in occasion.traits}:
-        states = outlook.chances(slot).values()
-        assert all(min(state) >= 0 and sum(state) <= 1 + 1e-9 for state in states)
-        assert sum(top for top, _ in states) <= 1 + 1e-9
+    beliefs, ahead = foresee(history, occasion)
+    mean, variance, veto, correlation = beliefs.posterior.states.swapaxes(0, 1)
+    assert (abs(correlation) <= 1 + 1e-9).all()
+    assert beliefs.posterior.shares.sum() == pytest.approx(1)
+    assert np.isfinite(mean).all() and (variance > 0).all() and ((veto >= 0) & (veto <= 1)).all()
+    assert ahead.good.any(axis=1).all() and ahead.chances.sum() >= 1 - 1e-9
 
 
 @given(histories(), occasions(), st.randoms())
 def test_order_of_arrival_and_repeats_do_not_matter(history, occasion, random):
     memory = Memory()
     for evidence in random.sample(history * 2, 2 * len(history)):
-        memory.extend([evidence])
+        memory.extend([evidence], VECTORS)
         foresee(memory, occasion)
     assert chances(memory, occasion) == chances(history, occasion)
-    assert preferences(memory, VECTORS, 100) == preferences(Memory(history), VECTORS, 100)
+    assert preferences(memory, VECTORS, 100) == preferences(remembered(history), VECTORS, 100)
 
 
 @given(histories(), occasions())
@@ -141,9 +147,9 @@ def test_a_steady_choice_wins_whatever_came_before(history, occasion, data):
 
 @given(histories(), occasions())
 def test_a_question_is_short_and_not_repeated(history, occasion):
-    outlook, ahead = foresee(history, occasion)
+    beliefs, ahead = foresee(history, occasion)
     asked = []
-    while inquiry := best_inquiry(outlook, ahead, asked):
+    while inquiry := best_inquiry(beliefs, ahead, asked):
         assert 1 <= len(inquiry.traits) <= 4
         assert len({trait.attribute for trait in inquiry.traits.values()}) == 1
         assert tuple(inquiry.traits) not in asked
@@ -156,27 +162,37 @@ def test_evidence_is_stored_without_loss(history):
     assert [read_evidence(body) for body in written] == history
 
 
-@given(
-    st.lists(
-        st.sampled_from([DISLIKED, FAVOURITE, ACCEPTABLE, NOT_FAVOURITE]), min_size=1, max_size=3
-    ),
-    st.floats(0.01, 100),
-    st.floats(0.05, 0.8),
-)
-def test_one_clue_follows_bayes_rule_exactly(states, ratio, rate):
-    values = [Value(Slot("category", "", str(number)), "v") for number in range(len(states))]
-    prior = Picture({}, rate).including(values, rate)
+@given(st.floats(0.02, 0.7), st.integers(0, 3), st.booleans())
+def test_one_comparison_has_the_moments_that_sampling_gives(veto_rate, earlier, agrees):
+    red, blue = (Value(Slot("category", "bag", "colour"), name) for name in ("red", "blue"))
+    before = Posterior().learned(Observation(better={red: 1, blue: 1}), 0, veto_rate)
+    for _ in range(earlier):
+        before = before.given(Observation(better={red: 1}, worse=[{blue: 1}], slip=0))
+    winner, loser = (red, blue) if agrees else (blue, red)
+    after = before.given(Observation(better={winner: 1}, worse=[{loser: 1}], slip=0))
 
-    def three_states(picture, value):
-        top, dislike = picture.chances(value.slot)[value.name]
-        return np.array([(1 - top) * dislike, (1 - top) * (1 - dislike), top])
+    rng, (mean, variance, veto) = np.random.default_rng(0), before.merged[:3]
+    weights, vetoes = rng.normal(mean, variance**0.5, (40_000, 2)), rng.random((40_000, 2)) < veto
+    worth, won, lost = (
+        weights + rng.normal(size=(40_000, 2)),
+        *map(after.columns.get, (winner, loser)),
+    )
+    kept = vetoes[:, lost] | (worth[:, won] > worth[:, lost])
+    sampled = [weights[kept].mean(axis=0), weights[kept].var(axis=0), vetoes[kept].mean(axis=0)]
+    assert after.merged[:3] == pytest.approx(np.array(sampled), abs=0.04)
 
-    joint, matches = np.ones(()), np.ones(())
-    for value, allowed in zip(values, states, strict=True):
-        joint = np.multiply.outer(joint, three_states(prior, value))
-        matches = np.multiply.outer(matches, allowed)
-    joint *= np.where(matches, ratio, 1)
 
-    posterior, _ = prior.given([Clue(tuple(zip(values, states, strict=True)), ratio)])
-    exact = joint.reshape(3, -1).sum(axis=1) / joint.sum()
-    assert three_states(posterior, values[0]) == pytest.approx(exact)
+@given(st.lists(st.tuples(st.floats(0.2, 2), st.floats(-2, 2)), min_size=1, max_size=8))
+def test_ratings_of_one_value_and_a_price_give_the_exact_joint_posterior(ratings):
+    price = slope(Slot("direction", "room", "price"))
+    sea = Value(Slot("category", "room", "view"), "sea")
+    beliefs = Posterior().learned(Observation(better={sea: 1, price: 1}), 0, 0.1)
+    at = [beliefs.columns[sea], beliefs.columns[price]]
+    mean, precision = beliefs.prior[0, at], np.diag(1 / beliefs.prior[1, at])
+    for size, rating in ratings:
+        beliefs = beliefs.given(Observation(better={sea: 1, price: size}, rating=rating, slip=0))
+        row, earlier = np.array([1, size]), precision @ mean
+        precision = precision + np.outer(row, row)
+        mean = np.linalg.solve(precision, earlier + row * rating)
+    assert beliefs.merged[0, at] == pytest.approx(mean)
+    assert beliefs.merged[1, at] == pytest.approx(np.linalg.inv(precision).diagonal())

@@ -149,12 +149,13 @@ def held(memory):
 def test_the_latest_on_a_topic_holds_in_whatever_order_they_arrive(order):
     memory, towns = Memory(), ["Leeds", "York", "Hull"]
     for count, at in enumerate(order):
-        memory.extend([fact(at + 1, towns[at], *(towns[other] for other in order[:count]))])
+        memory.extend([fact(at + 1, towns[at], *(towns[other] for other in order[:count]))], {})
     assert held(memory) == ["Hull"]
 
 
 def test_what_a_passing_fact_replaced_holds_again_when_it_ends():
-    memory = Memory([fact(1, "Leeds"), fact(2, "Tokyo", "Leeds", until=10)])
+    memory = Memory()
+    memory.extend([fact(1, "Leeds"), fact(2, "Tokyo", "Leeds", until=10)], {})
     memory.expire(9)
     assert held(memory) == ["Tokyo"]
     memory.expire(10)

@@ -1,25 +1,23 @@
 """Whether a question is worth the interruption, and which one tells most."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from penchant.beliefs.combined import Beliefs
+from penchant.beliefs.features import signed
 from penchant.beliefs.forecast import Forecast, forecast
-from penchant.beliefs.outlook import Outlook
+from penchant.beliefs.parameters import PARAMETERS
+from penchant.beliefs.situations import RECENT
 from penchant.domain.evidence import Stance
 from penchant.domain.options import Option, Slot, Trait, Value, ends, traits_of
 
 MAX_CHOICES = 4
-TOLERATED_RISK = 0.15
-"""The chance of a wrong choice below which the agent acts without asking."""
-LATER_WORTH = 0.08
-"""What one bit about a taste is worth for later requests, in right choices."""
-LEAST_GAIN = 0.03
-LEAST_LATER_GAIN = 0.1
-RECENT = 12
+LONG_AGO = 4 * RECENT
+"""In pieces of evidence."""
 ANSWERS_LAST = 30 * 24 * 3600
 
 
@@ -32,7 +30,7 @@ class Inquiry(NamedTuple):
 
 
 def best_inquiry(
-    outlook: Outlook,
+    beliefs: Beliefs,
     ahead: Forecast,
     asked: Iterable[tuple[Value, ...]] = (),
     closed: Container[str] = (),
@@ -40,29 +38,26 @@ def best_inquiry(
     """The values of earlier questions are not `asked` again, and no `closed` attribute at all."""
     done = {frozenset(values) for values in asked}
     if risky(ahead):
-        return _about_attribute(outlook, ahead, done, closed, LEAST_GAIN) or _about_options(
-            ahead, done
-        )
+        inquiry = _about_attribute(beliefs, ahead, done, closed, PARAMETERS.least_gain)
+        return inquiry or _about_options(ahead, done)
     # Coming back empty-handed is an interruption too, so a question then costs less.
     unsettled = [ahead] if ahead.options[0] is None else []
     # A recent miss that is still unexplained would be missed again.
-    for _, evidence, _ in outlook.entries[: -RECENT - 1 : -1]:
-        occasion = evidence.occasion
-        if occasion and occasion.described and evidence.accepted is False and not evidence.wanted:
-            again = forecast(outlook, occasion.options, allow_none=occasion.allow_none)
-            unsettled += [again] * risky(again)
+    for occasion in beliefs.misses:
+        again = forecast(beliefs, occasion.options, allow_none=occasion.allow_none)
+        unsettled += [again] if risky(again) else []
     for doubt in unsettled:
-        if inquiry := _about_attribute(outlook, doubt, done, closed, LEAST_LATER_GAIN):
+        if inquiry := _about_attribute(beliefs, doubt, done, closed, PARAMETERS.least_later_gain):
             return inquiry._replace(for_later=doubt is not ahead)
     return None
 
 
 def risky(ahead: Forecast) -> bool:
-    return bool(1 - ahead.chances[0] >= TOLERATED_RISK)
+    return bool(1 - ahead.good[:, 0].mean() >= PARAMETERS.tolerated_risk)
 
 
 def _about_attribute(
-    outlook: Outlook,
+    beliefs: Beliefs,
     ahead: Forecast,
     done: set[frozenset[Value]],
     closed: Container[str],
@@ -70,45 +65,66 @@ def _about_attribute(
 ) -> Inquiry | None:
     options = [option for option in ahead.options if option]
     # An answer that left a doubt standing would leave it again.
-    repeats = Counter(frozenset(entry.evidence.listed) for entry in outlook.entries[-RECENT:])
-    terse = _terseness(outlook)
+    repeats = Counter(frozenset(evidence.listed) for evidence in beliefs.track.recent(RECENT))
+    terse = _terseness(beliefs)
 
     def gain(values: tuple[Value, ...]) -> float:
-        states = [ahead.states[value] for value in values]
+        states = [ahead.attitudes(value) for value in values]
         favourite_only = [np.maximum(state, 0) for state in states]
         expected = (1 - terse) * _gain(ahead, states) + terse * _gain(ahead, favourite_only)
-        return expected * 0.3 ** repeats[frozenset(values)]
+        return expected * PARAMETERS.repeat_discount ** repeats[frozenset(values)]
 
     # Asked again, "nothing else" would be heard as taking back what they have just said.
-    claims = (claim for answer in outlook.wishes[1:] for claim in answer.claims)
+    claims = (claim for answer in beliefs.answers for claim in answer.claims)
     settled = {
         c.value.slot for c in claims if c.value and c.stance in (Stance.LIKED, Stance.FAVOURITE)
     }
-    shrugs = {
-        answer.listed[0].slot[:3]
-        for answer in outlook.wishes
-        if answer.indifferent and answer.listed
+    dealt_with = {
+        one.listed[0].slot[:3] for one in beliefs.answers if one.indifferent and one.listed
     }
-    heard = _heard(outlook, ahead)
+    dealt_with |= {value.slot[:3] for value in _stated_members(beliefs, ahead)}
+    heard = _heard(beliefs, ahead)
     settled |= {value.slot for value in heard if value.slot.sort == "member"}
     questions = (
         values
         for values in _attribute_questions(ahead, options, settled)
-        if frozenset(values) not in done and values[0].slot[:3] not in shrugs
+        if frozenset(values) not in done and values[0].slot[:3] not in dealt_with
         if not heard.issuperset(values) and values[0].slot.attribute not in closed
     )
-    best, values = max(((gain(values), values) for values in questions), default=(0.0, ()))
+    unsure = (values for values in _unsure_hints(beliefs, ahead) if frozenset(values) not in done)
+    best, values = max(((gain(one), one) for one in (*questions, *unsure)), default=(0.0, ()))
     if best <= least_gain:
         return None
     traits = traits_of(options)
     return Inquiry({value: traits[value] for value in values})
 
 
-def _heard(outlook: Outlook, ahead: Forecast) -> set[Value]:
+def _stated_members(beliefs: Beliefs, ahead: Forecast) -> Iterator[Value]:
+    """The members of the leader's lists that they have said they like. Any of several will do."""
+    leader = ahead.options[0].values if ahead.options[0] else frozenset()
+    for value in (claim.value for claim, _ in beliefs.said if claim.value in leader):
+        assert value is not None
+        if value.slot.sort == "member" and ahead.attitudes(value).mean() > PARAMETERS.listed_above:
+            yield value
+
+
+def _unsure_hints(beliefs: Beliefs, ahead: Forecast) -> Iterator[tuple[Value, ...]]:
+    """The two likeliest meanings of each recent hint that has not been checked."""
+    checked: set[Value] = set()
+    for evidence in () if beliefs.declines_checks else beliefs.track.recent(RECENT):
+        guesses = sorted((c for c in evidence.claims if c.is_guess), key=lambda c: -c.sure)
+        values = [claim.value for claim in guesses if claim.value and claim.value in ahead.rows]
+        values = [v for v in values if v.slot[:3] == values[0].slot[:3] and v.slot.attribute][:2]
+        if len(values) > 1 and values[0].slot.sort != "direction" and checked.isdisjoint(values):
+            yield tuple(values)
+        checked |= {*evidence.listed, *(claim.value for claim in evidence.claims if claim.value)}
+
+
+def _heard(beliefs: Beliefs, ahead: Forecast) -> set[Value]:
     """The values that they have lately answered for, with nothing gone wrong since."""
     heard: set[Value] = set()
-    since = max((wish.at for wish in outlook.wishes), default=0.0) - ANSWERS_LAST
-    for _, evidence, _ in outlook.entries[: -4 * RECENT : -1]:
+    since = beliefs.now - ANSWERS_LAST
+    for evidence in beliefs.track.recent(LONG_AGO):
         spoken_of = {claim.value for claim in evidence.claims if claim.value}
         if evidence.accepted is False or evidence.change or evidence.at < since:
             break
@@ -116,7 +132,8 @@ def _heard(outlook: Outlook, ahead: Forecast) -> set[Value]:
         heard |= {v for v in evidence.listed if evidence.indifferent or v.slot.sort != "member"}
         if not evidence.accepted:
             slots = set() if evidence.listed else {value.slot for value in spoken_of}
-            heard |= spoken_of | {value for value in ahead.states if value.slot in slots}
+            heard |= spoken_of | {value for value in ahead.rows if value.slot in slots}
+            heard |= {end for slot in slots if slot.sort == "direction" for end in ends(slot)}
     return heard
 
 
@@ -138,7 +155,11 @@ def _attribute_questions(
     for option in options:
         directions = [end for slot in option.numbers for end in ends(slot)]
         for value in sorted([*option.values, *directions]):
-            if value.slot.attribute and value in ahead.states and value.slot not in settled:
+            if (
+                value.slot.attribute
+                and signed(value)[0] in ahead.rows
+                and value.slot not in settled
+            ):
                 # A member of a list is at stake if the leaders lack it.
                 chance = -chances[option] if value.slot.sort == "member" else chances[option]
                 stake = round(1000 * chance) + 20
@@ -146,31 +167,30 @@ def _attribute_questions(
     questions, whole = [], round(1000 * ahead.chances.sum())
     for slot, by_value in stakes.items():
         doubt = {
-            value: (stake + whole * (slot.sort == "member")) * (0.1 + _bits(ahead.states[value]))
+            value: (stake + whole * (slot.sort == "member")) * (0.1 + _bits(ahead.attitudes(value)))
             for value, stake in by_value.items()
         }
         questions.append(tuple(sorted(doubt, key=doubt.__getitem__, reverse=True)[:MAX_CHOICES]))
     return questions
 
 
-def _terseness(outlook: Outlook) -> float:
+def _terseness(beliefs: Beliefs) -> float:
     """The chance that an answer names a favourite and says nothing of the other values."""
-    answers = [one for _, one, _ in outlook.entries[-500:] if len(one.listed) > 1]
+    answers = [one for one in beliefs.track.recent(LONG_AGO) if len(one.listed) > 1]
     brief = sum(len(answer.claims) == 1 for answer in answers)
     return brief / (len(answers) + 0.2)
 
 
-def _bits(states: NDArray[np.int8]) -> float:
+def _bits(states: NDArray[np.intp]) -> float:
     shares = np.bincount(states + 1) / len(states)
     return float(-(shares * np.log2(shares + 1e-12)).sum())
 
 
-def _gain(ahead: Forecast, states: list[NDArray[np.int8]]) -> float:
+def _gain(ahead: Forecast, states: list[NDArray[np.intp]]) -> float:
     """How many right choices it is worth to learn these states, now and later."""
-    answers = np.zeros(len(ahead.best), dtype=np.intp)
+    answers = np.zeros(len(ahead.good), dtype=np.intp)
     for state in states:
         answers = answers * 3 + state + 1
-    right = np.zeros((3 ** len(states), ahead.best.shape[1]))
-    np.add.at(right, answers, ahead.best)
-    now = right.max(axis=1).sum() / len(answers) - ahead.chances.max()
-    return float(now + LATER_WORTH * sum(map(_bits, states)))
+    right = (np.unique(answers)[:, None] == answers).astype(np.float32) @ ahead.good
+    now = right.max(axis=1).sum() / len(answers) - ahead.good.mean(axis=0).max()
+    return float(now + PARAMETERS.later_worth * sum(map(_bits, states)))

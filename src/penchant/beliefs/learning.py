@@ -4,7 +4,8 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from penchant.beliefs.memory import Memory
-from penchant.beliefs.preferences import preferences, writing
+from penchant.beliefs.preferences import distinct, preferences, writing
+from penchant.beliefs.situations import Situation
 from penchant.domain.evidence import FEEDBACK, Evidence
 from penchant.domain.preferences import Learned, Preference
 from penchant.domain.vectors import Vectors
@@ -19,12 +20,6 @@ def nothing_learned(evidence: Evidence, reason: str | None) -> Learned:
 def absorb(memory: Memory, evidence: Evidence, vectors: Vectors) -> Learned:
     """Add `evidence` to `memory`, and report the difference that it made."""
     subjects = {stems(claim.subject) for claim in evidence.claims}
-    occasions = [evidence.occasion] if evidence.occasion and evidence.occasion.options else []
-    occasions += [
-        scope.occasion
-        for scope in ([] if occasions else memory.scopes)
-        if any(stems(trait.words) in subjects for trait in scope.occasion.traits.values())
-    ]
     displaces = evidence.change or any(
         claim.attribute or claim.stance.bound or claim.replaces for claim in evidence.claims
     )
@@ -32,13 +27,21 @@ def absorb(memory: Memory, evidence: Evidence, vectors: Vectors) -> Learned:
     memory.expire(now)
 
     def affected() -> dict[str, Preference]:
-        found = preferences(memory, vectors, now, occasions, None if displaces else subjects)
+        if evidence.occasion and evidence.occasion.options:
+            touched = memory.learner.situations.touched_by(evidence.occasion)
+        else:
+            touched = (
+                [one for one in distinct(memory.learner.situations) if _shows(one, subjects)]
+                if subjects
+                else []
+            )
+        found = preferences(memory, vectors, now, touched, None if displaces else subjects)
         if evidence.standards or evidence.source in FEEDBACK:
             found += writing(memory)
         return {preference.id: preference for preference in found}
 
     before = affected()
-    memory.extend([evidence])
+    memory.extend([evidence], vectors)
     after = affected()
     supported = [p for p in after.values() if evidence.id in p.evidence_ids]
     learned = replace(
@@ -58,3 +61,7 @@ def absorb(memory: Memory, evidence: Evidence, vectors: Vectors) -> Learned:
     aside = evidence.one_off or (evidence.occasion and evidence.occasion.aside)
     reason = "It was a one-off, so nothing changes." if aside else "It settles no preference yet."
     return nothing_learned(evidence, reason)
+
+
+def _shows(situation: Situation, subjects: set[tuple[str, ...]]) -> bool:
+    return any(stems(trait.words) in subjects for trait in situation.occasion.traits.values())

@@ -8,18 +8,19 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import chain
 
+from penchant.beliefs.combined import beliefs_about
 from penchant.beliefs.memory import Memory
-from penchant.beliefs.outlook import look
-from penchant.beliefs.picture import NO_FAVOURITE
+from penchant.beliefs.parameters import PARAMETERS
+from penchant.beliefs.situations import Situation
 from penchant.beliefs.standards import PROCEDURE, Held
 from penchant.beliefs.statements import Said, preference_id
-from penchant.domain.evidence import SOMEONE_ELSE, Claim, Occasion, Stance
-from penchant.domain.options import spoken
+from penchant.domain.evidence import IN_ORDER, SOMEONE_ELSE, Claim, Stance
+from penchant.domain.options import Value, ends, spoken
 from penchant.domain.preferences import Preference
 from penchant.domain.vectors import Vectors
 from penchant.domain.words import stems
 
-LISTED_ABOVE = 0.7
+CITED = 20
 SURE_OF_WORDS = 0.95
 SAID_TO_HAVE_ENDED = " (said to have ended)"
 RIVALS = 0.5
@@ -56,17 +57,17 @@ def preferences(
     memory: Memory,
     vectors: Vectors,
     now: float,
-    occasions: Iterable[Occasion] | None = None,
+    situations: Iterable[Situation] | None = None,
     subjects: Iterable[tuple[str, ...]] | None = None,
 ) -> list[Preference]:
-    """What was stated and what choices imply: all of it, or for these subjects and occasions."""
-    written = writing(memory) if occasions is None else []
-    if occasions is None:
-        occasions = [scope.occasion for scope in memory.scopes]
+    """What was stated and what choices imply: all of it, or for these subjects and situations.
+
+    In the second case, an inferred taste cites only its latest evidence.
+    """
+    written, cited = (writing(memory), 0) if situations is None else ([], CITED)
     found = list(_stated(memory, vectors, subjects))
-    for occasion in occasions:
-        if not occasion.aside and memory.scope_of(occasion):
-            found += _inferred(memory, occasion, vectors, now)
+    for situation in distinct(memory.learner.situations if situations is None else situations):
+        found += _inferred(memory, situation, vectors, now, cited)
     by_id: dict[str, list[Preference]] = defaultdict(list)
     for preference in found:
         by_id[preference.id].append(preference)
@@ -75,6 +76,13 @@ def preferences(
         key=lambda p: (ORDER.get(p.stance, len(ORDER)), p.kind or "", p.attribute or "", p.text)
     )
     return tastes + written
+
+
+def distinct(situations: Iterable[Situation]) -> Iterable[Situation]:
+    """The latest of those that share a taste by kind, and each of the others."""
+    usual = (one for one in situations if not one.occasion.aside)
+    in_order = sorted(usual, key=lambda one: one.own.tick)
+    return {one.shared if one.is_general else one.own: one for one in in_order}.values()
 
 
 def writing(memory: Memory) -> list[Preference]:
@@ -103,7 +111,7 @@ def merged(same: list[Preference], memory: Memory) -> Preference:
     if len(same) == 1:
         return same[0]
     ids = {evidence_id for preference in same for evidence_id in preference.evidence_ids}
-    evidence = sorted((memory.evidence[one] for one in ids), key=lambda one: (one.at, one.id))
+    evidence = sorted((memory.evidence[one] for one in ids), key=IN_ORDER)
     scopes = list(dict.fromkeys(preference.scope for preference in same))
     return replace(
         same[0],
@@ -202,38 +210,46 @@ def _supersedes(switch: Said, earlier: Said, vectors: Vectors) -> bool:
 
 
 def _inferred(
-    memory: Memory, occasion: Occasion, vectors: Vectors, now: float
+    memory: Memory, situation: Situation, vectors: Vectors, now: float, cited: int
 ) -> Iterator[Preference]:
+    """Each cites its last `cited` pieces of evidence, or all of them if that is 0."""
+    occasion, track = situation.occasion, situation.likeliest
+    occasion = replace(
+        occasion, options=tuple(o for o in occasion.options if o.family == situation.kind)
+    )
     by_name = {stems(trait.words): value for value, trait in occasion.traits.items()}
+    books = memory.statements
     said = [
         Said(replace(claim, value=value), evidence)
-        for claim, evidence in (agreeing[-1] for agreeing in memory.statements.tastes.values())
+        for claim, evidence in (
+            books.tastes[t][-1] for t in books.about(by_name) if t in books.tastes
+        )
         if not claim.about
         if (value := claim.value or by_name.get(stems(claim.subject))) in occasion.traits
     ]
-    outlook = look(memory, occasion, vectors, now, said)
-    circle = max(outlook.circles, key=lambda circle: circle.weight)
-    support = {side for scope in circle.scopes for side in scope.support}
-    chances = {slot: outlook.chances(slot) for slot in {value.slot for value, _ in support}}
-    # A taste in attributes holds for the whole kind, unless this request has one of its own.
-    whole_kind = occasion.described and circle.shared and not occasion.context
-    for value, liked in sorted(support):
-        top, disliked = chances[value.slot].get(value.name, (0.0, 0.0))
-        confidence = top if liked else disliked
-        if confidence < LISTED_ABOVE or value.name == NO_FAVOURITE:
-            continue
-        quotes, *others = (scope.support.get((value, liked), {}) for scope in circle.scopes)
-        if others:
-            pairs = chain(quotes.items(), *(one.items() for one in others))
-            quotes = dict(sorted(pairs, key=lambda pair: memory.evidence[pair[0]].at))
-        seen = (memory.evidence[one].occasion for one in reversed(quotes))
-        trait = next((one.traits[value] for one in seen if one and value in one.traits), None)
-        claim = Claim(
-            subject=trait.words if trait else value.name,
-            stance=Stance.FAVOURITE if liked else Stance.DISLIKED,
-            quote="",
-            attribute=(trait.attribute if trait else value.slot.attribute) or None,
-            kind=value.slot.kind or None,
-        )
-        general = whole_kind or not (liked or occasion.described)
-        yield _preference(claim, confidence, quotes, None if general else occasion.wording)
+    known = [*track.posterior.columns]
+    posterior = beliefs_about(memory, occasion, vectors, now, said, also=known).posterior
+    values = [end for feature in known for end in _ends_of(feature)]
+    for value, chances in zip(values, posterior.chances(values).T.tolist(), strict=True):
+        for liked, confidence in zip((True, False), chances, strict=True):
+            behind = track.support.get((value, liked), [])[-cited:]
+            if not behind or confidence < PARAMETERS.listed_above:
+                continue
+            seen = (one.occasion.traits for one in reversed(behind) if one.occasion)
+            trait = next((traits[value] for traits in seen if value in traits), None)
+            claim = Claim(
+                subject=trait.words if trait else value.name,
+                stance=Stance.FAVOURITE if liked else Stance.DISLIKED,
+                quote="",
+                attribute=(trait.attribute if trait else value.slot.attribute) or None,
+                kind=value.slot.kind or None,
+            )
+            everywhere = situation.is_general and not occasion.context
+            general = everywhere or not (liked or occasion.described)
+            quotes = {one.id: one.quote for one in behind}
+            yield _preference(claim, confidence, quotes, None if general else occasion.wording)
+
+
+def _ends_of(feature: Value) -> tuple[Value, ...]:
+    is_slope = feature.slot.sort == "direction" and feature.slot.attribute
+    return ends(feature.slot) if is_slope else (feature,)

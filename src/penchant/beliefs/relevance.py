@@ -7,8 +7,9 @@ from itertools import islice
 
 import numpy as np
 
-from penchant.beliefs.memory import Memory, Scope
+from penchant.beliefs.memory import Memory
 from penchant.beliefs.preferences import merged, preferences
+from penchant.beliefs.situations import Situation
 from penchant.beliefs.statements import preference_id
 from penchant.domain.evidence import Claim, Stance
 from penchant.domain.preferences import Preference
@@ -27,10 +28,8 @@ ABOUT_MANNER = 0.25
 RELEVANT = 0.15
 SIMILAR_REQUEST = 0.3
 """Any two requests are somewhat alike in form, so they must be more alike to count."""
-NEEDED = float(__import__("os").environ.get("NEEDED", 0))
-"""How much more than an average request one must need a fact. Leaving one out costs most."""
 SIDES = 4
-SCOPES_OPENED = 3
+SITUATIONS_OPENED = 3
 INSTRUCTIONS_RECALLED = 12
 
 Needs = Callable[[Vector], Vector]
@@ -62,12 +61,14 @@ class RecallIndex:
             )
             for claim, evidence in latest
         ]
-        self._scopes = list(memory.scopes)
-        self._said_in = {e.evidence.id: scope for scope in self._scopes for e in scope.entries}
-        self._inferred: dict[Scope, list[Preference]] = {}
+        self._situations = list(memory.learner.situations)
+        self._said_in = {
+            name: situation for situation in self._situations for name in situation.own.evidence
+        }
+        self._inferred: dict[Situation, list[Preference]] = {}
 
         texts = [words for claim, _ in latest for words in _sides(claim, books.predecessors)]
-        texts += [scope.occasion.wording for scope in self._scopes]
+        texts += [situation.occasion.wording for situation in self._situations]
         rows = {text: row for row, text in enumerate(dict.fromkeys([*MANNER, *texts]))}
         self._matrix = np.concatenate([*map(vectors.__getitem__, rows)]).reshape(len(rows), -1)
         places = np.array([rows[text] for text in texts], int)
@@ -102,7 +103,8 @@ class RecallIndex:
         """
         alike = self._matrix @ query
         scores = np.maximum(alike[self._sides].reshape(-1, SIDES).max(axis=1), self._manner)
-        scores[self._facts] = RELEVANT - NEEDED + (self._fact_needs @ query).max(axis=0)
+        # A fact is relevant if this request needs it more than an average request does.
+        scores[self._facts] = RELEVANT + (self._fact_needs @ query).max(axis=0)
         found = [(1.0, one) for name in cited for one in self._stated.get(name, ())]
         near = {self._said_in[name]: 1.0 for name in cited if name in self._said_in}
         for row in np.argsort(-scores)[
@@ -113,16 +115,16 @@ class RecallIndex:
                 found += [(score, one) for one in stated]
                 if score > SIMILAR_REQUEST and name in self._said_in:
                     near.setdefault(self._said_in[name], score)
-        for scope, score in zip(self._scopes, alike[self._wordings].tolist(), strict=True):
-            if score > max(SIMILAR_REQUEST, near.get(scope, 0)):
-                near[scope] = score
-        for scope in heapq.nlargest(SCOPES_OPENED, near, key=near.__getitem__):
-            if scope not in self._inferred:
+        for situation, score in zip(self._situations, alike[self._wordings].tolist(), strict=True):
+            if score > max(SIMILAR_REQUEST, near.get(situation, 0)):
+                near[situation] = score
+        for situation in heapq.nlargest(SITUATIONS_OPENED, near, key=near.__getitem__):
+            if situation not in self._inferred:
                 if vectors is None:
                     return None
-                implied = preferences(self._memory, vectors, self._made, [scope.occasion], ())
-                self._inferred[scope] = implied
-            found += [(near[scope], one) for one in self._inferred[scope]]
+                implied = preferences(self._memory, vectors, self._made, [situation], ())
+                self._inferred[situation] = implied
+            found += [(near[situation], one) for one in self._inferred[situation]]
         by_id: dict[str, list[Preference]] = defaultdict(list)
         for _, one in sorted(found, key=lambda pair: -pair[0]):
             by_id[one.id].append(one)

@@ -2,97 +2,211 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
-from operator import itemgetter
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
-from penchant.beliefs.memory import Entry, Memory, Scope, families, labels
-from penchant.domain.evidence import Occasion
+from penchant.beliefs.journal import Journal
+from penchant.beliefs.parameters import PARAMETERS
+from penchant.beliefs.posterior import MOST_FEATURES, Posterior
+from penchant.domain.evidence import Evidence, Occasion
 from penchant.domain.options import Value
-from penchant.domain.vectors import Vectors
+from penchant.domain.vectors import Vector, Vectors
+from penchant.domain.words import stems
 
 CANDIDATES = 8
-REQUEST_WEIGHT, OPTIONS_WEIGHT, THRESHOLD = 9.0, 22.0, 17.3
-"""The log odds that two requests are one situation: a weighted sum of two similarities."""
-UNPAIRED = 0.25
-"""How much less alike two lists of options are for the share of one that has no partner."""
-SHARED_LOG_ODDS = {True: 4.0, False: -1.0}
-"""That related requests share one taste, by whether their options have attributes."""
-RELATED = 0.8
-DISSENT = -5.0
-"""A scope whose evidence the shared taste predicts this much worse has a taste of its own."""
+"""How many of the most similar situations are weighed."""
+RECENT = 12
+"""In pieces of evidence."""
+LEAST_SHARE = 0.02
+UNKNOWN = Posterior()
 
 
-class Circle(NamedTuple):
-    """Evidence that, with chance `weight`, is what bears on the request."""
+@dataclass(eq=False)
+class Track:
+    """One taste, with the evidence that taught it."""
 
-    weight: float
-    scopes: list[Scope]
-    shared: bool = False
-    """Whether it is the taste that related requests have in common."""
+    posterior: Posterior = UNKNOWN
+    evidence: dict[str, Evidence] = field(default_factory=dict)
+    last: Evidence | None = None
+    tick: int = 0
+    labels: dict[Value, str] = field(default_factory=dict)
+    support: dict[tuple[Value, bool], list[Evidence]] = field(default_factory=dict)
+    """The evidence for each value (True), and against it (False)."""
+    streaks: dict[Value, tuple[bool, tuple[float, ...]]] = field(default_factory=dict)
+    """For each value: whether the last few pieces of evidence were for it, and their times."""
+    fussiness: tuple[float, float] = (0.0, 0.0)
+    teacher: "Situation | None" = None
+    """The situation that last added to it, if it is a shared taste."""
+
+    def recent(self, count: int) -> list[Evidence]:
+        """The latest first."""
+        return [*islice(reversed(self.evidence.values()), count)]
+
+    def guesses(self) -> set[Value | None]:
+        """The values that their recent hints may have meant."""
+        return {c.value for one in self.recent(RECENT) for c in one.claims if c.is_guess}
+
+
+@dataclass(eq=False)
+class Situation:
+    """One request, as often as it was made for one kind of option."""
+
+    occasion: Occasion
+    kind: str
+    own: Track
+    shared: Track
+    """The taste that it may have in common with related requests."""
+    agreement: float = 0.0
+    """The log of how much better the shared taste has predicted it than its own."""
 
     @property
-    def entries(self) -> list[Entry]:
-        if len(self.scopes) == 1:
-            return self.scopes[0].entries
-        entries = (entry for scope in self.scopes for entry in scope.entries)
-        return sorted(entries, key=itemgetter(0))
+    def sharing(self) -> float:
+        """The chance that the shared taste is the one that holds here."""
+        teacher = self.shared.teacher or self
+        # A habit is not overturned by what was learned from a request that is itself an exception.
+        habitual = teacher is not self and len(self.own.evidence) >= PARAMETERS.contrary_choices
+        return self._belonging * (teacher._belonging if habitual else 1)
+
+    @property
+    def _belonging(self) -> float:
+        if self.agreement <= PARAMETERS.dissent:
+            return 0.0
+        by_kind = self.occasion.described
+        prior = PARAMETERS.shared_by_kind if by_kind else PARAMETERS.shared_by_wording
+        return sigmoid(prior + self.agreement)
+
+    @property
+    def likeliest(self) -> Track:
+        return self.shared if self.sharing > 0.5 else self.own
+
+    @property
+    def is_general(self) -> bool:
+        """Whether its taste is the one for the whole kind."""
+        return self.occasion.described and self.likeliest is self.shared
 
 
 def sigmoid(x: float) -> float:
     return 0.5 + 0.5 * math.tanh(x / 2)
 
 
-def circles(memory: Memory, occasion: Occasion, vectors: Vectors) -> list[Circle]:
-    """The rival accounts of which evidence applies. Their weights sum to one."""
-    kin, own = families(occasion), memory.scope_of(occasion)
-    scopes = [
-        scope
-        for scope in memory.scopes
-        if scope.occasion.described == occasion.described
-        and (occasion.aside or not scope.occasion.aside)
-        and (kin & scope.families or not (occasion.described or (kin and scope.families)))
-    ]
-    if not scopes:
-        return [Circle(1.0, [])]
-    wordings = np.stack([vectors[scope.occasion.wording] for scope in scopes])
-    alike = dict(zip(scopes, (wordings @ vectors[occasion.wording]).tolist(), strict=True))
-    anchors = {own: 1.0} if own else _anchors(occasion, alike, vectors)
+def labels(occasion: Occasion) -> dict[Value, str]:
+    """The options that are known by their label alone."""
+    return {o.identity: o.label for o in occasion.options if not o.identity.slot.quiet}
 
-    in_view = labels(occasion)
-    related = [
-        scope
-        for scope in scopes
-        if scope.occasion.context == occasion.context
-        and scope.occasion.aside == occasion.aside
-        and (occasion.described or (alike[scope] > RELATED and in_view.keys() & scope.labels))
-    ]
-    agreement = _agreement(memory, related)
-    members = [scope for scope in related if agreement[scope] > DISSENT]
-    shared, alone = 0.0, []
-    prior = SHARED_LOG_ODDS[occasion.described]
-    for anchor, weight in anchors.items():
-        if anchor is None:
-            share = sigmoid(prior) if members and occasion.described else 0.0
+
+class Situations:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._by_wording: dict[object, Situation] = {}
+        self._by_family: dict[object, list[Situation]] = {}
+        self._wordings: dict[object, Vector] = {}
+        """For each family, a row for each of its situations, and room for more."""
+        self._by_label: dict[Value, list[Situation]] = {}
+        self.by_kind: dict[tuple[str, str], Track] = {}
+        """The shared tastes in described options, by kind and context."""
+
+    def __len__(self) -> int:
+        return len(self._by_wording)
+
+    def __iter__(self) -> Iterator[Situation]:
+        return iter(self._by_wording.values())
+
+    def of(self, occasion: Occasion, kind: str) -> Situation | None:
+        return self._by_wording.get(_wording(occasion, kind))
+
+    def touched_by(self, occasion: Occasion) -> list[Situation]:
+        """Those whose taste evidence on this occasion would add to."""
+        found: list[Situation] = []
+        for kind in sorted({option.family for option in occasion.options}):
+            shared = self.by_kind.get((kind, occasion.context)) if occasion.described else None
+            found += filter(None, (self.of(occasion, kind), shared.teacher if shared else None))
+        return found
+
+    def add(self, occasion: Occasion, kind: str, vectors: Vectors) -> Situation:
+        situation = Situation(occasion, kind, Track(), self.shared_by(occasion, kind, vectors))
+        journal, family = self._journal, _family(occasion, kind, aside=occasion.aside)
+        journal.put(self._by_wording, _wording(occasion, kind), situation)
+        journal.append(self._by_family, family, situation)
+        for value in labels(occasion):
+            journal.append(self._by_label, value, situation)
+        if occasion.described and not occasion.aside:
+            journal.put(self.by_kind, (kind, occasion.context), situation.shared)
+        vector, count = vectors[occasion.wording], len(self._by_family[family])
+        if count > len(rows := self._wordings.get(family, vector[None][:0])):
+            self._wordings[family] = np.resize(rows, (2 * count, len(vector)))
+        self._wordings[family][count - 1] = vector
+        return situation
+
+    def shared_by(self, occasion: Occasion, kind: str, vectors: Vectors) -> Track:
+        """The taste that a new situation would share, which may be a new one."""
+        if occasion.aside:
+            return Track()
+        if occasion.described:
+            return self.by_kind.get((kind, occasion.context)) or Track()
+        in_view = labels(occasion).keys()
+        related = (
+            situation.shared
+            for situation, alike in self._nearest(occasion, kind, vectors).items()
+            if alike > PARAMETERS.related and situation.occasion.context == occasion.context
+            if not in_view.isdisjoint(situation.own.labels)
+        )
+        return next(related, None) or Track()
+
+    def tracks(self, occasion: Occasion, kind: str, vectors: Vectors) -> dict[Track, float]:
+        """The chance of each taste being the one that holds for a request, likeliest first."""
+        own, in_view = self.of(occasion, kind), labels(occasion)
+        if own and (occasion.described or any(value in own.own.labels for value in in_view)):
+            anchors: dict[Situation | None, float] = {own: 1.0}
         else:
-            share = sigmoid(prior + agreement[anchor]) if anchor in members else 0.0
-        shared += weight * share
-        alone.append(Circle(weight * (1 - share), [anchor] if anchor else []))
-    kept = [
-        circle for circle in [Circle(shared, members, shared=True), *alone] if circle.weight > 0.02
-    ]
-    total = sum(circle.weight for circle in kept)
-    return [circle._replace(weight=circle.weight / total) for circle in kept]
+            anchors = _anchors(in_view, self._nearest(occasion, kind, vectors), vectors)
+        shares: dict[Track, float] = defaultdict(float)
+        for anchor, share in anchors.items():
+            if anchor is None:
+                shares[Track()] += share
+            elif anchor.own.posterior is anchor.shared.posterior:
+                shares[anchor.shared if occasion.described else anchor.own] += share
+            else:
+                shares[anchor.shared] += share * anchor.sharing
+                shares[anchor.own] += share * (1 - anchor.sharing)
+        kept = sorted(shares, key=shares.__getitem__, reverse=True)
+        kept = [track for track in kept if shares[track] > LEAST_SHARE]
+        return {track: shares[track] / sum(map(shares.__getitem__, kept)) for track in kept}
+
+    def _nearest(self, occasion: Occasion, kind: str, vectors: Vectors) -> dict[Situation, float]:
+        """The likeliest situations, by their wording and their labels, with the first likeness."""
+        found, in_view = list[Situation](), labels(occasion)
+        for family in {_family(occasion, kind, aside=one) for one in (False, occasion.aside)}:
+            if members := self._by_family.get(family):
+                alike = self._wordings[family][: len(members)] @ vectors[occasion.wording]
+                count = min(CANDIDATES, len(members))
+                found += [members[at] for at in np.argpartition(-alike, count - 1)[:count]]
+        found += [one for value in in_view for one in self._by_label.get(value, ())[-CANDIDATES:]]
+        likeness = {
+            one: float(vectors[one.occasion.wording] @ vectors[occasion.wording])
+            for one in dict.fromkeys(found)
+            if one.occasion.described == occasion.described
+            if one.kind == kind or not (one.kind and kind)
+            if occasion.aside or not one.occasion.aside
+        }
+        here = [one for one in likeness if one.occasion.context == occasion.context]
+
+        def promise(one: Situation) -> tuple[float, int]:
+            overlap = sum(value in one.own.labels for value in in_view) / max(len(in_view), 1)
+            return likeness[one] + overlap, one.own.tick
+
+        best = sorted((occasion.described and here) or likeness, key=promise, reverse=True)
+        return {one: likeness[one] for one in best[:CANDIDATES]}
 
 
 def heirs(
-    in_view: Mapping[Value, str], known: Mapping[Value, str], vectors: Vectors
+    in_view: Mapping[Value, str], known: dict[Value, str], vectors: Vectors
 ) -> list[tuple[Value, Value, float]]:
-    """Pair new labels with known ones that are out of view, most alike first."""
-    new = sorted(in_view.keys() - known.keys())
-    old = sorted(known.keys() - in_view.keys())
+    """Pair new labels with the latest known ones that are out of view, most alike first."""
+    new = sorted(value for value in in_view if value not in known)
+    old = sorted(v for v in islice(reversed(known), MOST_FEATURES) if v not in in_view)
     if not new or not old:
         return []
     alike = np.stack([vectors[in_view[v]] for v in new]) @ np.stack(
@@ -107,37 +221,29 @@ def heirs(
 
 
 def _anchors(
-    occasion: Occasion, alike: dict[Scope, float], vectors: Vectors
-) -> dict[Scope | None, float]:
-    """The chance of each earlier situation being this one; None stands for a new situation."""
-    in_view = labels(occasion)
-
-    def shortlisted(scope: Scope) -> float:
-        return alike[scope] + len(in_view.keys() & scope.labels) / max(len(in_view), 1)
-
-    log_odds: dict[Scope | None, float] = {None: 0.0}
-    for scope in sorted(alike, key=shortlisted, reverse=True)[:CANDIDATES]:
-        options_alike = 1.0
-        if in_view and scope.labels:
-            matches = [similarity for _, _, similarity in heirs(in_view, scope.labels, vectors)]
-            matches += [1.0] * len(in_view.keys() & scope.labels)
-            sizes = len(in_view), len(labels(scope.occasion))
+    in_view: Mapping[Value, str], nearest: dict[Situation, float], vectors: Vectors
+) -> dict[Situation | None, float]:
+    """The chance of each earlier situation being this one. None stands for a new situation."""
+    odds: dict[Situation | None, float] = {None: 1.0}
+    for situation, alike in nearest.items():
+        options_alike, known = 1.0, situation.own.labels
+        if in_view and known:
+            matches = [similarity for _, _, similarity in heirs(in_view, known, vectors)]
+            matches += [1.0] * sum(value in known for value in in_view)
+            sizes = len(in_view), len(labels(situation.occasion))
             unpaired = 1 - min(sizes) / max(sizes)
-            options_alike = sum(matches) / len(matches) - UNPAIRED * unpaired
-        log_odds[scope] = REQUEST_WEIGHT * alike[scope] + OPTIONS_WEIGHT * options_alike - THRESHOLD
-    total = sum(math.exp(x) for x in log_odds.values())
-    return {scope: math.exp(x) / total for scope, x in log_odds.items()}
+            options_alike = sum(matches) / len(matches) - PARAMETERS.unpaired * unpaired
+        odds[situation] = math.exp(
+            PARAMETERS.request_weight * alike
+            + PARAMETERS.options_weight * options_alike
+            - PARAMETERS.situation_threshold
+        )
+    return {situation: own / sum(odds.values()) for situation, own in odds.items()}
 
 
-def _agreement(memory: Memory, scopes: list[Scope]) -> dict[Scope, float]:
-    """For each scope, the log of how much better one shared taste predicts it than its own."""
-    if len(scopes) < 2:
-        return dict.fromkeys(scopes, 0.0)
-    entries = Circle(1.0, scopes).entries
-    fits = memory.follow([entry.step for entry in entries]).fits
-    shared = dict(zip((entry.tick for entry in entries), fits, strict=True))
-    agreement: dict[Scope, float] = defaultdict(float)
-    for scope in scopes:
-        alone = memory.follow([entry.step for entry in scope.entries]).fits
-        agreement[scope] = sum(shared[entry.tick] for entry in scope.entries) - sum(alone)
-    return agreement
+def _family(occasion: Occasion, kind: str, *, aside: bool) -> object:
+    return kind if occasion.described else None, aside
+
+
+def _wording(occasion: Occasion, kind: str) -> object:
+    return stems(occasion.request), occasion.context, occasion.aside, occasion.described, kind

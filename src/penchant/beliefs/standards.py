@@ -2,26 +2,26 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from penchant.beliefs.clues import CERTAIN, Lesson
-from penchant.beliefs.drift import HAZARD, Step, Taste
-from penchant.beliefs.picture import FAVOURITE, NOT_FAVOURITE, Clue, Opening
+from penchant.beliefs.observations import Interval, Observation
+from penchant.beliefs.parameters import PARAMETERS
+from penchant.beliefs.posterior import Posterior
 from penchant.domain.evidence import Evidence, Standard
 from penchant.domain.options import Slot, Value
 from penchant.domain.vectors import Vectors
 from penchant.domain.words import folded
 
 PROCEDURE = "procedure"
-HELD_ABOVE = 0.7
+HELD_ABOVE = PARAMETERS.listed_above
 MOST_LEARNED = 24
 EVERYWHERE = 3
 """What holds in this many contexts, and is denied in none, is taken to hold in all."""
 SIMILAR_TASK = 0.5
-SIDES = Slot("direction")
-"""As with the ends of a number, most people have no taste in most matters."""
+SIDES = Slot("member")
+"""As with the members of a list, most people have no taste in most matters."""
 
 
 class Shown(NamedTuple):
@@ -49,7 +49,7 @@ def standard_id(standard: Standard) -> str:
 class Matter:
     """One matter in one context. It drifts as any taste does, unless the person has ruled on it."""
 
-    taste: Taste = field(default_factory=Taste)
+    taste: Posterior = field(default_factory=Posterior)
     backing: dict[str, list[Shown]] = field(default_factory=dict)
     denied: set[str] = field(default_factory=set)
     """The sides that the latest evidence went against."""
@@ -67,15 +67,16 @@ class Matter:
             self.pinned[standard.side] = shown
 
     def learn(self, standards: Sequence[Standard], evidence: Evidence) -> None:
-        self.taste = self.taste.after(Step(_lesson(standards), HAZARD, 0.0))
+        observation = _observation(standards, self.taste.columns)
+        self.taste = self.taste.learned(observation, PARAMETERS.hazard, 0.0)
         for one in standards:
             (self.denied.add if one.against else self.denied.discard)(one.side)
             if not one.against:
                 self.backing.setdefault(one.side, []).append(Shown(one, evidence))
-        chances = self.taste.merged().chances(SIDES)
+        liked, _ = self.taste.chances([Value(SIDES, side) for side in self.backing]).tolist()
         self.learned = [
-            Held(shown[-1].standard, chances[f"={side}"][0], tuple(one.evidence for one in shown))
-            for side, shown in self.backing.items()
+            Held(shown[-1].standard, chance, tuple(one.evidence for one in shown))
+            for chance, shown in zip(liked, self.backing.values(), strict=True)
         ]
 
     def held(self, above: float = HELD_ABOVE) -> list[Held]:
@@ -87,14 +88,15 @@ class Matter:
         ]
 
 
-def _lesson(standards: Sequence[Standard]) -> Lesson:
-    clues, openings = [], list[tuple[Value, Opening]]()
+def _observation(standards: Sequence[Standard], known: Iterable[Value]) -> Observation:
+    """To show one side of a matter is to leave its other sides."""
+    sure = max((one.sure for one in standards if not one.against), default=0.0)
+    intervals = dict.fromkeys(known, Interval(high=0, sure=sure))
     for one in standards:
-        value, ratio = Value(SIDES, f"={one.side}"), min(1 / (1.001 - one.sure) ** 2, CERTAIN)
-        clues.append(Clue(((value, NOT_FAVOURITE if one.against else FAVOURITE),), ratio))
-        openings.append((value, "down" if one.against else "top"))
-    shift = max(one.sure for one in standards) ** 6
-    return Lesson(clues=tuple(clues), openings=tuple(openings), shift=shift, noise=0.02)
+        side = Interval(high=0) if one.against else Interval(low=PARAMETERS.favourite)
+        intervals[Value(SIDES, one.side)] = side._replace(sure=one.sure)
+    shift = max(one.sure for one in standards) ** PARAMETERS.caution
+    return Observation(intervals=intervals, shift=shift)
 
 
 class Standards:

@@ -52,6 +52,7 @@ class Stance(StrEnum):
         return self in (Stance.AT_MOST, Stance.AT_LEAST)
 
 
+SURE_OF_HINT = 0.9
 SOMEONE_ELSE = "someone else"
 """Whom a claim is about, if the words say only "she" or "he"."""
 OPENINGS = {
@@ -113,6 +114,11 @@ class Claim:
         if number is None or self.number is None:
             return False
         return number > self.number if self.stance is Stance.AT_MOST else number < self.number
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether it is one of the things that a hint may have meant."""
+        return self.stance is Stance.FAVOURITE and not self.lasting and self.sure < SURE_OF_HINT
 
     @property
     def sentence(self) -> str:
@@ -188,13 +194,14 @@ Source = Literal[
     "words",
     "thumb",
     "pick",
+    "rating",
     "edit",
     "plan",
     "samples",
     "rubric",
     "note",
 ]
-FEEDBACK: tuple[Source, ...] = ("words", "thumb", "pick", "edit", "plan")
+FEEDBACK: tuple[Source, ...] = ("words", "thumb", "pick", "rating", "edit", "plan")
 SPOKEN: tuple[Source, ...] = ("statement", "request", "answer", "words")
 """The sources whose text is the person speaking to the agent."""
 
@@ -217,6 +224,8 @@ class Evidence:
     accepted: bool | None = None
     wanted: str | None = None
     wanted_none: bool = False
+    rating: float | None = None
+    """Their stars for `offered`, from 0 at the bottom of the scale to 1 at the top."""
     listed: tuple[Value, ...] = ()
     """The values that the question named."""
     indifferent: bool = False
@@ -235,6 +244,13 @@ class Evidence:
             return None
         return self.occasion.option(self.wanted or (self.offered if self.accepted else None))
 
+    @property
+    def favoured(self) -> Option | None:
+        """The option that they wanted, or rated above the middle of the scale."""
+        if self.occasion and self.rating is not None and self.rating > 0.5:
+            return self.occasion.option(self.offered)
+        return self.best
+
     @cached_property
     def quote(self) -> str:
         """The person's words or, where they only clicked, what they did."""
@@ -249,6 +265,10 @@ class Evidence:
         if wanted := self.occasion.option(self.wanted):
             return f"(chose {wanted.label})"
         offered = self.occasion.option(self.offered) or "none of the options"
+        if self.rating is not None:
+            return f"(rated {offered} {self.rating:.0%})"
+        if self.wanted_none and self.accepted is None:
+            return "(chose none of the options)"
         return f"({'accepted' if self.accepted else 'turned down'} {offered})"
 
 

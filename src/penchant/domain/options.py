@@ -95,6 +95,11 @@ class Option:
         twin.__dict__["_roles"] = roles
         return twin
 
+    @cached_property
+    def family(self) -> str:
+        """Its kind in one spelling, or "" if it has none."""
+        return folded(self.kind or "")
+
     def __hash__(self) -> int:
         return hash(self.id)
 

@@ -22,6 +22,8 @@ DISPLAY = re.compile(
     r"|^(tele)?phone( number)?$"
 )
 TEXT = re.compile(r"\b(description|desc|summary|synopsis|overview|blurb|about|details|abstract)$")
+PRICE_WORDS = {"price", "priced", "cost", "costing", "rent", "fare", "fee"}
+RATING_WORDS = {"rating", "rated", "star", "stars", "score"}
 FEW_SIZES = 6
 TEXT_WORDS = 9
 """Values of this many words on average are free text, whatever the attribute is called."""

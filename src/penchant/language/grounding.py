@@ -1,6 +1,6 @@
 """Understand words said within a turn: which option is meant, and what became of the choice."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from penchant.domain.checks import MAX_LIST
@@ -43,13 +43,15 @@ async def ground(
     reader: Reader,
     embedder: Embedder,
     known: Container[Value] = (),
+    met: Iterable[Value] = (),
     *,
     hint_chance: float = 1.0,
 ) -> Evidence:
     """Fill in `blank`, an answer to `asked` or else feedback, with what the words say.
 
-    `known` are the values that the person has spoken of before. `hint_chance` is the most
-    that the chance of a hint can be, before the words are read.
+    `known` are the values that the person has spoken of before, and `met` those that they have
+    been shown. `hint_chance` is the most that the chance of a hint can be, before the words are
+    read.
     """
     occasion = blank.occasion
     assert occasion is not None
@@ -57,6 +59,7 @@ async def ground(
     if asked and asked.question.attribute:
         for value, choice in zip(asked.listed, asked.question.choices, strict=True):
             traits.setdefault(value, Trait(asked.question.attribute, choice, value.name))
+    traits = _named_again(reading.text, met, traits) | traits
     shown = asked.listed if asked else blank.listed
     pointable = shown or [option.identity for option in occasion.options]
     # "A bag, please" asks for the kind, and singles out no "tote bag".
@@ -128,6 +131,15 @@ async def ground(
         wanted=wanted.id if wanted and wanted is not offered else None,
         wanted_none=reading.wants_none and not wanted and occasion.allow_none,
     )
+
+
+def _named_again(
+    text: str, met: Iterable[Value], traits: Mapping[Value, Trait]
+) -> dict[Value, Trait]:
+    """The values in the text that are not on offer now, though their attribute is in view."""
+    attributes = {v.slot: t.attribute for v, t in traits.items() if v.slot.sort == "category"}
+    named = (value for value in met if value.slot in attributes and value.name in folded(text))
+    return {value: Trait(attributes[value.slot], value.name, value.name) for value in named}
 
 
 async def _linked(

@@ -1,12 +1,11 @@
 """Words that name no value, and tell of a habit or a circumstance that calls for one."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from penchant.domain.evidence import Claim, Evidence, Stance
-from penchant.domain.options import Slot, Trait, Value, spoken
+from penchant.domain.options import Trait, Value, spoken
 from penchant.domain.turns import Asked
 from penchant.domain.words import stems
 from penchant.language.embedder import Embedder
@@ -16,13 +15,12 @@ from penchant.language.readers.labels import hint_hypothesis
 
 FEWEST_WORDS = 5
 MOST_VALUES = 24
-LIKELY, POSSIBLE, UNLIKELY = 0.9, 0.3, 0.1
+LIKELY, POSSIBLE, UNLIKELY = 0.98, 0.3, 0.1
 """The chances that words hold a hint, before they are weighed."""
 LIKENESS_WEIGHT, TEMPERATURE = 12.0, 1.8
 USUAL_LIKENESS = 0.25
-LEAST_CHANCE = 0.1
-RIVAL_ODDS = 5
-"""About the odds against a value being the favourite, before anything is said."""
+LEAST_CHANCE, LEAST_TOTAL = 0.1, 0.3
+"""For one value, and for all of them together."""
 
 
 def open_to(traits: Mapping[Value, Trait], asked: Asked | None) -> dict[Value, Trait]:
@@ -78,19 +76,15 @@ async def hinted(
     odds = np.exp((scores + LIKENESS_WEIGHT * alike) / TEMPERATURE) * prior / len(values)
     chances = dict(zip(values, (odds / (odds.sum() + 1 - prior)).tolist(), strict=True))
     likely = {value: share for value, share in chances.items() if share > LEAST_CHANCE}
-    if sum(likely.values()) < 0.5:
+    if sum(likely.values()) < LEAST_TOTAL:
         return []
-    otherwise: dict[Slot, float] = defaultdict(lambda: 1.01)
-    for value, share in likely.items():
-        otherwise[value.slot] -= share
     return [
         Claim(
             subject=traits[value].words,
             stance=Stance.FAVOURITE,
             quote=text,
             value=value,
-            # As sure as makes the value that likely a favourite.
-            sure=round(1 - (1 + RIVAL_ODDS * share / otherwise[value.slot]) ** -0.5, 3),
+            sure=round(share, 3),
             lasting=False,
         )
         for value, share in likely.items()

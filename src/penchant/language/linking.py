@@ -131,6 +131,9 @@ class Linker:
         related = {v.slot for v in alike if alike[v] > RELATED or self._reader.knows_the_world}
         meant = named | containing if claim.stance.positive else named
         open_slots = related - {value.slot for value in meant}
+        if any(value.slot.attribute for value in named):
+            # Nor is it about what the options happen to be called.
+            open_slots = {slot for slot in open_slots if slot.attribute}
         scored = [
             (similarity + (value in containing), value)
             for value, similarity in alike.items()

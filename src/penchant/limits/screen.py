@@ -68,7 +68,7 @@ class Screening:
         if not unknown.any() or not (self.worst[among] == Safety.SAFE).any():
             return unknown & ~among
         stated = np.array([limit.evidence.at for limit in self.limits])
-        chosen = {one.best.label: one.at for one in memory.evidence.values() if one.best}
+        chosen = memory.chosen_at
         for label in chosen.keys() & self.index.labels.keys():
             places, newer = self.index.labels[label], self.binding & (stated >= chosen[label])
             unknown[places] &= self.verdicts[newer][:, places].any(axis=0)

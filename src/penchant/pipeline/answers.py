@@ -88,7 +88,8 @@ async def is_answer(text: str, last: TurnRecord, person: Person, services: Servi
     event = learn.answer_event(last, text, 0)
     meaning = await understand(event, asked, reader, services, hint_chance=HINT_IN_CHAT)
     known = {*asked.listed, *last.asked_about.traits}
-    values = {c.value for c in meaning.claims if c.value and c.value in known}
+    hints = sum(claim.sure for claim in meaning.claims if claim.is_guess) > 0.5
+    values = {c.value for c in meaning.claims if c.value in known and (hints or not c.is_guess)}
     if new := {c.value for c in meaning.claims if c.value and c.lasting} - values:
         vectors = await services.embedder.embed(value.name for value in (*new, *asked.listed))
         listed = [vectors[value.name] for value in asked.listed]

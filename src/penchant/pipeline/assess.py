@@ -8,8 +8,8 @@ from itertools import islice
 import numpy as np
 from anyio import to_thread
 
+from penchant.beliefs.combined import Beliefs, applies
 from penchant.beliefs.forecast import SHORTLIST, Forecast, forecast
-from penchant.beliefs.outlook import Outlook, applies
 from penchant.beliefs.statements import Limit
 from penchant.domain.constraints import Constraints
 from penchant.domain.evidence import Evidence, Occasion
@@ -25,7 +25,7 @@ from penchant.pipeline import follow
 from penchant.pipeline.filter import Fit, fit
 from penchant.pipeline.interpret import interpret
 from penchant.pipeline.read import checked, limits_in, read
-from penchant.pipeline.score import outlook_for, spread, worths
+from penchant.pipeline.score import beliefs_for, spread, worths
 from penchant.pipeline.services import Services
 from penchant.stores.people import Person
 
@@ -43,7 +43,7 @@ class Assessment:
     screening: Screening
     candidates: list[int]
     """The places of the options that are left to the person's taste, at most a hundred."""
-    outlook: Outlook | None
+    beliefs: Beliefs | None
     """None if there is no candidate."""
 
     @property
@@ -53,7 +53,7 @@ class Assessment:
     @cached_property
     def forecast(self) -> Forecast | None:
         allow_none = self.record.occasion.allow_none
-        return forecast(self.outlook, self.options, allow_none=allow_none) if self.outlook else None
+        return forecast(self.beliefs, self.options, allow_none=allow_none) if self.beliefs else None
 
     @property
     def withheld(self) -> list[int]:
@@ -142,7 +142,7 @@ async def assess(
         fit=fitting,
         screening=screening,
         candidates=running,
-        outlook=await outlook_for(person, record, fitting, options, services) if options else None,
+        beliefs=await beliefs_for(person, record, fitting, options, services) if options else None,
     )
 
 

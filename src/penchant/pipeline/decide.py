@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from penchant.beliefs.asking import best_inquiry, risky
+from penchant.beliefs.combined import Beliefs
 from penchant.beliefs.forecast import SHORTLIST
-from penchant.beliefs.outlook import Outlook
 from penchant.domain.catalogue import Catalogue
 from penchant.domain.constraints import GUESS, Constraints
 from penchant.domain.options import Option
@@ -33,15 +33,15 @@ class Decision(NamedTuple):
 
 def decide(assessment: Assessment) -> Decision:
     """The question that is worth the interruption, if any is."""
-    record, ahead, outlook = assessment.record, assessment.forecast, assessment.outlook
+    record, ahead, beliefs = assessment.record, assessment.forecast, assessment.beliefs
     if asked := confirmation(assessment):
         return Decision(asked, "What they asked for may break a hard limit.")
-    if ahead is None or outlook is None:
+    if ahead is None or beliefs is None:
         return Decision(None, "No option is left.")
     if _settled(assessment):
         return Decision(None, "The request leaves nothing to ask.")
     earlier = (asked.listed for asked in record.asked)
-    if (inquiry := best_inquiry(outlook, ahead, earlier, _closed(assessment))) is None:
+    if (inquiry := best_inquiry(beliefs, ahead, earlier, _closed(assessment))) is None:
         return Decision(None, "No question would be worth the interruption.")
     return Decision(wording.ask(record.next_question_id, inquiry), wording.reason(inquiry, ahead))
 
@@ -134,7 +134,7 @@ def conclude(assessment: Assessment) -> TurnRecord:
         # A limit that the choice may break is no reason for it.
         because=tuple(one for one in dict.fromkeys(cited) if one not in unchecked),
         unchecked=(*unchecked, *(one.event.id for one in assessment.person.unread)),
-        unmet=(*unmet, *broken_bounds(assessment.outlook, choice)),
+        unmet=(*unmet, *broken_bounds(assessment.beliefs, choice)),
         withheld=tuple(missed),
         material=None,
     )
@@ -143,21 +143,21 @@ def conclude(assessment: Assessment) -> TurnRecord:
 
 def reasons(assessment: Assessment, choice: Option | None) -> tuple[str, ...]:
     """The ids of the evidence that made the choice likelier."""
-    if (outlook := assessment.outlook) is None:
+    if (beliefs := assessment.beliefs) is None:
         return ()
     # An answer may have narrowed the candidates, so it counts against those it was asked of.
     answers = [
         answer.id
-        for answer in outlook.wishes[1:]
+        for answer in beliefs.answers
         if choice and answer.occasion and not answer.confirms
-        if answer.id in outlook.reasons(choice, answer.occasion.options)
+        if answer.id in beliefs.reasons(choice, answer.occasion.options)
     ]
-    return tuple(dict.fromkeys([*answers, *outlook.reasons(choice, assessment.options)]))
+    return tuple(dict.fromkeys([*answers, *beliefs.reasons(choice, assessment.options)]))
 
 
-def broken_bounds(outlook: Outlook | None, choice: Option | None) -> tuple[str, ...]:
+def broken_bounds(beliefs: Beliefs | None, choice: Option | None) -> tuple[str, ...]:
     """The remembered bounds that an option is past, in words."""
-    bounds = outlook.bounds if outlook and choice else ()
+    bounds = beliefs.bounds if beliefs and choice else ()
     broken = (bound for bound in bounds if choice and bound.broken_by(choice))
     return tuple(f"{bound.stance.replace('_', ' ')} {bound.subject}" for bound in broken)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from anyio import to_thread
 
-from penchant.beliefs.crowd import votes
+from penchant.beliefs.crowd import votes, weight_votes
 from penchant.beliefs.erasure import checks_against, without
 from penchant.beliefs.preferences import preferences
 from penchant.domain.constraints import Constraints
@@ -30,8 +30,14 @@ async def current(user: str, services: Services) -> list[Preference]:
 
 
 async def recount(user: str, services: Services) -> None:
-    if services.pooling and (held := votes(await current(user, services))):
-        await services.ledger.vote(user, held, ())
+    if not services.pooling:
+        return
+    cast = dict.fromkeys(votes(await current(user, services)), True)
+    situations = (await services.people.load(user)).memory.learner.situations
+    for (kind, _), track in sorted(situations.by_kind.items(), key=lambda pair: pair[1].tick):
+        cast |= weight_votes(track.posterior, kind)
+    if held := [ballot for ballot in cast if cast[ballot]]:
+        await services.ledger.vote(user, held, cast.keys() - held)
 
 
 async def forget_person(user: str, services: Services) -> None:
@@ -52,7 +58,7 @@ async def forget(
     _, _, evidence, unread, _ = await services.ledger.changes(user)
     turns = earlier = await services.ledger.turns(user)
     for preference in gone:
-        evidence, turns = less(preference, evidence, turns, asking)
+        evidence, turns = without_preference(preference, evidence, turns, asking)
     await services.drop_threads(sorted({t.id for t in earlier} - {t.id for t in turns}))
     unread = [one for one in unread if not asking or one.event.id != asking.id]
     await rewrite(user, [*evidence, *filter(None, [instead])], turns, unread, services)
@@ -78,7 +84,7 @@ async def rewrite(
     await services.feed.erase(user)
 
 
-def less(
+def without_preference(
     preference: Preference,
     evidence: Sequence[Evidence],
     turns: Sequence[TurnRecord],

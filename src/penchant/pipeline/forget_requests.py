@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from penchant.beliefs.erasure import reworded
-from penchant.beliefs.memory import SITTING, Memory
+from penchant.beliefs.learner import SITTING
+from penchant.beliefs.memory import Memory
 from penchant.beliefs.statements import Said
 from penchant.domain.evidence import OPENINGS, SPOKEN, Evidence
 from penchant.domain.preferences import Preference
@@ -88,7 +89,7 @@ def _sentence(preference: Preference, memory: Memory) -> str:
 
 def _just_said(asking: Evidence, memory: Memory, turns: Sequence[TurnRecord]) -> str | None:
     """The id of their previous message, if it was lately and nothing has come between."""
-    last = max(memory.evidence.values(), key=lambda one: one.at, default=None)
+    last = memory.in_order[-1] if memory.in_order else None
     if last is None or last.source not in SPOKEN or asking.at - last.at > SITTING:
         return None
     since = (turn.occasion.request for turn in turns if last.at < turn.at < asking.at)

@@ -72,8 +72,10 @@ class Heard:
             or found.constraints.order
             or found.dropped
         ):
+            objects = any(not claim.stance.positive for claim in self.reading.claims)
             return self.asks or any(
-                c.is_unverified or (c.sure >= FIRM and self._bears(c)) for c in self._conditions
+                (objects and c.is_unverified) or (c.sure >= FIRM and self._bears(c))
+                for c in self._conditions
             )
         # After "something yellow", "a coat" narrows the search. "Get me a coat" starts one.
         had_kind = any(condition.field == "kind" for condition in self.earlier.conditions)

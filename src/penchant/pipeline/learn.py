@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
-from penchant.beliefs.crowd import votes
+from penchant.beliefs.crowd import votes, weight_votes
 from penchant.beliefs.learning import absorb, nothing_learned
 from penchant.domain.evidence import FEEDBACK, SPOKEN, Evidence, Stance, Unread
 from penchant.domain.preferences import Learned
@@ -12,9 +12,16 @@ from penchant.domain.turns import Asked, TurnRecord
 from penchant.errors import ModelError
 from penchant.language.readers.base import Reading
 from penchant.language.readers.claims import QUOTE
-from penchant.pipeline import forget_requests, events
+from penchant.pipeline import events, forget_requests
 from penchant.pipeline.forget import current, forget
-from penchant.pipeline.read import kept_of_search, noted, read, read_statement, as_statement, understand
+from penchant.pipeline.read import (
+    as_statement,
+    kept_of_search,
+    noted,
+    read,
+    read_statement,
+    understand,
+)
 from penchant.pipeline.recall import cache_for_recall
 from penchant.pipeline.services import Services
 from penchant.pipeline.topics import implied_changes, settled
@@ -72,7 +79,7 @@ async def learn(
                 reading = await read(event.text, reader, services, event.occasion, asked)
                 event = replace(event, claims=kept_of_search(reading))
             else:
-                event = await understand(event, asked, reader, services, person.memory.spoken_of)
+                event = await understand(event, asked, reader, services, person.memory)
         return await store(user, person, await _with_standards(event, person, services), services)
 
 
@@ -137,7 +144,9 @@ async def _learn_statement(
     books = person.memory.statements
     if (books.told or books.limits) and _may_imply_change(reading):
         vectors = await services.people.vectors(person, [statement.quote])
-        if claims := await implied_changes(statement, person.memory, vectors, services.local_reader):
+        if claims := await implied_changes(
+            statement, person.memory, vectors, services.local_reader
+        ):
             return await store(user, person, replace(statement, claims=claims), services)
     waiting = [one for one in person.unread if one.event.id == event.id]
     if reading.one_off and reading.claims and not any(one.in_chat for one in waiting):
@@ -203,10 +212,20 @@ async def store(user: str, person: Person, evidence: Evidence, services: Service
     if person.recall_cache and person.recall_cache.used:
         # A recall is likely next, and someone will be waiting for it.
         await cache_for_recall(person, services)
-    if services.pooling and learned:
-        gone = [one.id for one in learned.replaced]
-        await services.ledger.vote(user, votes([*learned.new, *learned.confirmed]), gone)
+    if services.pooling:
+        await _vote(person, evidence, learned, services)
     return learned
+
+
+async def _vote(person: Person, evidence: Evidence, learned: Learned, services: Services) -> None:
+    cast = dict.fromkeys((one.id for one in learned.replaced), False)
+    cast |= dict.fromkeys(votes([*learned.new, *learned.confirmed]), True)
+    situations, occasion = person.memory.learner.situations, evidence.occasion
+    for situation in situations.touched_by(occasion) if occasion and not occasion.aside else ():
+        cast |= weight_votes(situation.shared.posterior, situation.kind)
+    if cast:
+        withdrawn = [ballot for ballot, held in cast.items() if not held]
+        await services.ledger.vote(person.user, cast.keys() - withdrawn, withdrawn)
 
 
 def _retracts_nothing(evidence: Evidence) -> bool:

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 from anyio import to_thread
 
+from penchant.beliefs.combined import Beliefs
 from penchant.beliefs.forecast import SHORTLIST, ranked
-from penchant.beliefs.outlook import Outlook
 from penchant.domain.options import Option
 from penchant.domain.turns import TurnRecord
 from penchant.limits.policy import Safety
 from penchant.pipeline.assess import Assessment
 from penchant.pipeline.decide import broken_bounds
 from penchant.pipeline.recall import rubric_for
-from penchant.pipeline.score import outlook_for, worths
+from penchant.pipeline.score import beliefs_for, worths
 from penchant.pipeline.services import Services
 from penchant.rubrics.marking import counted
 
@@ -54,39 +53,40 @@ async def rank(assessment: Assessment, services: Services, k: int | None = None)
         np.lexsort((-worth[allowed].round(6), worst[allowed], tiers[allowed]))
     ].tolist()
     leading = list(dict.fromkeys([*assessment.candidates, *places[:SHORTLIST]]))[:SHORTLIST]
-    options, outlook = [catalogue[place] for place in leading], assessment.outlook
-    if outlook is None or leading != assessment.candidates:
-        outlook = await outlook_for(person, record, assessment.fit, options, services)
+    options, beliefs = [catalogue[place] for place in leading], assessment.beliefs
+    if beliefs is None or leading != assessment.candidates:
+        beliefs = await beliefs_for(person, record, assessment.fit, options, services)
     first = assessment.forecast.options[0] if assessment.forecast else None
-    leading = [catalogue.places[option.id] for option in ranked(outlook, options)]
+    leading = [catalogue.places[option.id] for option in ranked(beliefs, options)]
     leading.sort(key=lambda place: (catalogue[place] is not first, tiers[place], worst[place]))
     in_order = list(dict.fromkeys([*leading, *places]))[:k]
-    return await to_thread.run_sync(_listed, assessment, outlook, options, in_order)
+    return await to_thread.run_sync(_listed, assessment, beliefs, options, in_order)
 
 
 def _listed(
-    assessment: Assessment, outlook: Outlook, leading: list[Option], places: list[int]
+    assessment: Assessment, beliefs: Beliefs, leading: list[Option], places: list[int]
 ) -> list[Ranked]:
     person, ahead, screening = assessment.person, assessment.forecast, assessment.screening
     chances = dict(zip(ahead.options, ahead.chances.tolist(), strict=True)) if ahead else {}
     unread = tuple(one.event.quote for one in person.unread)
-    believed = cache(outlook.chances)
+    values = [value for value in beliefs.posterior.columns if value.slot.sort != "direction"]
+    liking = dict(zip(values, beliefs.posterior.chances(values)[0].tolist(), strict=True))
 
     def liked(option: Option) -> Iterator[str]:
         for value in sorted(option.values):
-            if believed(value.slot).get(value.name, (0, 0))[0] > LIKED_ABOVE:
+            if liking.get(value, 0) > LIKED_ABOVE:
                 yield option.traits[value].words
 
     def listed(position: int, place: int) -> Ranked:
         option = assessment.index.catalogue[place]
-        cited = outlook.reasons(option, leading) if position < SHORTLIST else ()
+        cited = beliefs.reasons(option, leading) if position < SHORTLIST else ()
         return Ranked(
             option=option,
             confidence=round(chances.get(option, 0.0), 3),
             liked=tuple(liked(option)),
             because=person.quotes(cited),
             unchecked=(*screening.warnings(place), *unread),
-            unmet=(*assessment.fit.unmet(place), *broken_bounds(outlook, option)),
+            unmet=(*assessment.fit.unmet(place), *broken_bounds(beliefs, option)),
         )
 
     return [listed(position, place) for position, place in enumerate(places)]

@@ -1,11 +1,11 @@
 """Read: whose words are these, what do they say, and what of it lasts."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
+from penchant.beliefs.memory import Memory
 from penchant.domain.checks import MAX_TEXT
 from penchant.domain.evidence import Claim, Evidence, Occasion, Stance
-from penchant.domain.options import Value
 from penchant.domain.turns import Asked
 from penchant.domain.words import folded
 from penchant.language import notes
@@ -87,15 +87,16 @@ async def understand(
     asked: Asked | None,
     reader: Reader,
     services: Services,
-    known: Container[Value] = (),
+    memory: Memory | None = None,
     *,
     hint_chance: float = 1.0,
 ) -> Evidence:
     """Read words that were said within a turn."""
     assert event.occasion is not None and event.text is not None
     reading = await read(event.text, reader, services, event.occasion, asked)
+    known, met = (memory.spoken_of, memory.values_met(event.occasion)) if memory else ((), ())
     evidence = await ground(
-        event, reading, asked, reader, services.embedder, known, hint_chance=hint_chance
+        event, reading, asked, reader, services.embedder, known, met, hint_chance=hint_chance
     )
     evidence = replace(evidence, claims=(*evidence.claims, *reading.told))
     if not asked or not (attribute := asked.question.attribute):

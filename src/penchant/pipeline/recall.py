@@ -78,7 +78,7 @@ async def cache_for_recall(person: Person, services: Services) -> RecallCache:
         return earlier
     cache = RecallCache(version=person.version, ends=min(now + CACHE_SECONDS, memory.next_end))
     # A person of whom nothing is known costs no embedding.
-    if memory.statements or memory.scopes:
+    if memory.statements or memory.learner.situations:
         # A plain dict, as it is read hundreds of times.
         vectors = person.vectors | await services.embedder.embed(MANNER)
         cache.index = RecallIndex(memory, vectors, now, services.embedder.needs)

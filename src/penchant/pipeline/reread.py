@@ -14,7 +14,7 @@ from penchant.domain.vectors import Vector
 from penchant.domain.words import stems
 from penchant.language.secrets import masked
 from penchant.pipeline import forget_requests
-from penchant.pipeline.forget import FORGOTTEN, current, less, rewrite
+from penchant.pipeline.forget import FORGOTTEN, current, rewrite, without_preference
 from penchant.pipeline.read import as_statement, read_statement
 from penchant.pipeline.services import Services
 from penchant.pipeline.topics import settled
@@ -110,7 +110,7 @@ class _Replay:
 
     async def _add(self, evidence: Evidence) -> None:
         await self._embed(evidence)
-        self.memory.extend([evidence])
+        self.memory.extend([evidence], self._vectors)
 
     async def _forget(self, asking: Evidence, targets: tuple[str, ...]) -> Evidence:
         listed = preferences(self.memory, self._vectors, asking.at)
@@ -120,7 +120,7 @@ class _Replay:
         )
         evidence = list(self.memory.evidence.values())
         for preference in gone:
-            evidence, self.turns = less(preference, evidence, self.turns, asking)
+            evidence, self.turns = without_preference(preference, evidence, self.turns, asking)
         self.memory = Memory()
         for one in evidence:
             await self._add(one)

@@ -6,12 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from penchant.beliefs import crowd
-from penchant.beliefs.forecast import LEANING, SHORTLIST, expected_worth
-from penchant.beliefs.outlook import Outlook, look
+from penchant.beliefs.combined import Beliefs, beliefs_about
+from penchant.beliefs.features import slope
+from penchant.beliefs.forecast import SHORTLIST, expected_weights, veto_cost
+from penchant.beliefs.parameters import PARAMETERS
 from penchant.beliefs.statements import Said
 from penchant.domain.constraints import Constraints
-from penchant.domain.evidence import Claim, Evidence, Occasion, Stance
-from penchant.domain.options import Option, Slot, Value, ends
+from penchant.domain.evidence import Claim, Evidence, Stance
+from penchant.domain.options import Option, Slot, Value
 from penchant.domain.roles import Role
 from penchant.domain.turns import TurnRecord
 from penchant.domain.words import folded, stems
@@ -31,20 +33,14 @@ MOST_SAMPLED = 200
 """How many options of a long list stand for the rest."""
 
 
-async def outlook_for(
+async def beliefs_for(
     person: Person, record: TurnRecord, fit: Fit, options: Sequence[Option], services: Services
-) -> Outlook:
+) -> Beliefs:
     """The beliefs about these options, with the turn's loose wishes and answers."""
     occasion = replace(record.occasion, options=tuple(options), candidates=())
     constraints, statements = record.constraints or Constraints(), person.memory.statements
-    request = Evidence(
-        id=f"{record.id}/request",
-        at=record.at,
-        source="request",
-        occasion=occasion,
-        claims=_tie_break(constraints, occasion),
-    )
-    answers = (person.memory.evidence.get(asked.question.id) for asked in record.asked)
+    request = Evidence(id=f"{record.id}/request", at=record.at, source="request")
+    answers = [*filter(None, (person.memory.evidence.get(a.question.id) for a in record.asked))]
     standing = [
         latest
         for *_, latest in statements.tastes.values()
@@ -71,19 +67,21 @@ async def outlook_for(
         said += [Said(c, one.evidence) for one, own in zip(loose, linked, strict=True) for c in own]
         said += await _in_descriptions(loose, record, options, services)
     # A person of whom nothing is known costs no embedding.
-    needed = texts_of(occasion) if person.memory.scopes else [occasion.wording] * bool(said)
+    needed = (
+        texts_of(occasion) if person.memory.learner.situations else [occasion.wording] * bool(said)
+    )
     conditions = (one.claim.when for one in said if one.claim.when)
     vectors = await services.people.vectors(person, [*needed, *conditions])
-    prior = None
-    if services.pooling:
-        ballots = crowd.ballots(occasion.traits)
-        prior = crowd.prior(ballots, await services.ledger.tally(person.user, ballots.values()))
-    wishes = [request, *filter(None, answers)]
-    outlook = look(person.memory, occasion, vectors, services.clock(), said, wishes, prior)
+    ballots = {*crowd.ballots(occasion)} if services.pooling else ()
+    tally = await services.ledger.tally(person.user, ballots) if ballots else None
+    beliefs = beliefs_about(
+        person.memory, occasion, vectors, services.clock(), said, answers, tally
+    )
     places = record.occasion.catalogue.places
     leaning = [option for option in options if fit.leanings[places[option.id]]]
     remembered = (one.claim for one in said if one.evidence is not request)
-    return replace(outlook, favoured=_favoured(leaning, options, remembered))
+    order = constraints.order if constraints.order and constraints.order.after_tastes else None
+    return replace(beliefs, order=order, favoured=_favoured(leaning, options, remembered))
 
 
 def _favoured(leaning: list[Option], options: Sequence[Option], said: Iterable[Claim]) -> set[str]:
@@ -92,20 +90,6 @@ def _favoured(leaning: list[Option], options: Sequence[Option], said: Iterable[C
     others = frozenset().union(*(option.values for option in options if option not in leaning))
     own = {value.slot.attribute for option in leaning for value in option.values - others}
     return set() if own and own <= liked else {option.id for option in leaning}
-
-
-def _tie_break(constraints: Constraints, occasion: Occasion) -> tuple[Claim, ...]:
-    """An order that comes after their tastes is a wish for one end of a number."""
-    if not (order := constraints.order) or not order.after_tastes:
-        return ()
-    slots = {slot for option in occasion.options for slot in option.numbers}
-    own = (slot for slot in sorted(slots) if slot.attribute == folded(order.attribute))
-    return tuple(
-        Claim(
-            subject=order.said, stance=Stance.FAVOURITE, quote=order.said, value=end, lasting=False
-        )
-        for end in (ends(slot)[order.descending] for slot in own)
-    )
 
 
 async def _in_descriptions(
@@ -140,55 +124,44 @@ async def worths(
 
     Beliefs are worked out for a sample, and a value is then worth the same wherever it stands.
     """
-    index, memory = Index.of(record.occasion.catalogue), person.memory
-    worth, constraints = LEANING * fit.leanings, record.constraints or Constraints()
-    if not (memory.evidence or constraints.wishes or constraints.order or services.pooling):
-        return worth
+    index, worth = Index.of(record.occasion.catalogue), PARAMETERS.leaning * fit.leanings
     sample = [index.catalogue[place] for place in _sample(person, index, places)]
-    outlook = await outlook_for(person, record, fit, sample, services)
+    beliefs = await beliefs_for(person, record, fit, sample, services)
     traits = {value: (trait, o) for o in sample for value, trait in o.traits.items()}
-    chances = {slot: outlook.chances(slot) for slot in {value.slot for value in traits}}
-    usual = {slot: _usual_worth(slot, own) for slot, own in chances.items()}
+    weights = expected_weights(beliefs)
+    # A value outside the sample is taken to be worth what the prior says, so that counts as zero.
+    usual = expected_weights(replace(beliefs, posterior=beliefs.posterior.unlearned()))
     of_kind = {kind: index.mask(own) for kind, own in index.kinds.items()}
-    for (slot, name), (trait, option) in traits.items():
-        if name in chances[slot] and (
-            own := expected_worth(slot, *chances[slot][name]) - usual[slot]
-        ):
-            column = index.columns.get(trait.attribute or "")
-            if column is None:
-                worth[index.catalogue.places[option.id]] += own
-            elif holders := column.values.get(value_name(trait.given)):
-                worth[holders] += own * of_kind.get(slot.kind, index.kindless)[holders]
+    for value, (trait, option) in traits.items():
+        column = index.columns.get(trait.attribute or "")
+        if value not in weights or not (own := weights[value] - usual[value]):
+            continue
+        if column is None:
+            worth[index.catalogue.places[option.id]] += own
+        elif holders := column.values.get(value_name(trait.given)):
+            worth[holders] += own * of_kind.get(value.slot.kind, index.kindless)[holders]
     for slot in {slot for option in sample for slot in option.numbers}:
-        worth += _by_number(slot, outlook, index) * of_kind.get(slot.kind, index.kindless)
+        own_kind = of_kind.get(slot.kind, index.kindless)
+        worth += _by_number(slot, weights[slope(slot)], beliefs, index) * own_kind
     return worth
 
 
-def _usual_worth(slot: Slot, chances: dict[str, tuple[float, float]]) -> float:
-    """What a value outside the sample is taken to be worth."""
-    known = [expected_worth(slot, *own) for name, own in chances.items() if name]
-    return float(np.median(known)) if len(known) > 2 and slot.sort in ("category", "label") else 0.0
-
-
-def _by_number(slot: Slot, outlook: Outlook, index: Index) -> Numbers:
+def _by_number(slot: Slot, weight: float, beliefs: Beliefs, index: Index) -> Numbers:
     column = next(c for c in index.columns.values() if folded(c.attribute) == slot.attribute)
     if (numbers := column.numbers) is None:
         return np.zeros(index.size)
-    low, high = np.nanmin(numbers), np.nanmax(numbers)
-    height = np.nan_to_num((numbers - low) / ((high - low) or 1), nan=0.5)
-    for_low, for_high = (outlook.chances(slot).get(end.name, (0, 0))[0] for end in ends(slot))
-    worth: Numbers = (for_high - for_low) * height / 2
-    for bound in (b for b in outlook.bounds if b.value and b.value.slot == slot):
+    worth: Numbers = weight * np.nan_to_num(beliefs.scales[slot].standardised(numbers))
+    for bound in (b for b in beliefs.bounds if b.value and b.value.slot == slot):
         number = bound.number or 0
         past = numbers > number if bound.stance is Stance.AT_MOST else numbers < number
-        worth += past * expected_worth(slot, 0, bound.sure)
+        worth += past * veto_cost(bound.sure)
     return worth
 
 
 def _sample(person: Person, index: Index, places: Sequence[int]) -> list[int]:
     """Options that have whatever the person has spoken of or chosen, and then a spread."""
     among, memory = index.mask(places), person.memory
-    values: list[Value] = [*memory.spoken_of, *filter(None, memory.last_chosen)]
+    values: list[Value] = [*memory.spoken_of, *memory.learner.last_chosen]
     names = [value.name.partition("\n")[0] for value in values]
     names += [said[-1].claim.subject for said in memory.statements.tastes.values()]
     words = dict.fromkeys(word for name in reversed(names) for word in stems(name))

@@ -13,7 +13,6 @@ from penchant.beliefs.preferences import describe
 from penchant.domain.catalogue import Catalogue
 from penchant.domain.checks import (
     MAX_CRITERION,
-    MAX_EDIT,
     MAX_ID,
     MAX_LABEL,
     MAX_LIST,
@@ -22,10 +21,10 @@ from penchant.domain.checks import (
     MAX_TEXT,
     checked_text,
 )
-from penchant.domain.evidence import Claim, Evidence, Occasion, Source, Stance
+from penchant.domain.evidence import Claim, Evidence, Occasion, Stance
 from penchant.domain.options import Option, Scalar, spoken
 from penchant.domain.turns import TurnRecord
-from penchant.errors import ConflictError, InvalidInputError, NotFoundError
+from penchant.errors import InvalidInputError, NotFoundError
 from penchant.language.readers.context import question_in
 from penchant.language.secrets import masked
 from penchant.pipeline.services import Services
@@ -140,64 +139,6 @@ def checked_count(k: int | None) -> int | None:
     if k is not None and (not isinstance(k, int) or k < 1):
         raise InvalidInputError("k must be a whole number, 1 or more.")
     return k
-
-
-def feedback(
-    evidence_id: str,
-    now: float,
-    record: TurnRecord,
-    text: str | None,
-    accepted: bool | None,
-    preferred: Option | str | None,
-    edited: str | None,
-    plan: Iterable[str] | None = None,
-) -> Evidence:
-    if record.status == "asking":
-        raise ConflictError("This turn is still waiting for an answer. Call answer() first.")
-    forms: dict[Source, object] = {
-        "words": text,
-        "pick": preferred,
-        "thumb": accepted,
-        "edit": edited,
-        "plan": plan,
-    }
-    source = next((name for name, given in forms.items() if given is not None), None)
-    if source is None:
-        raise InvalidInputError(
-            "The feedback is empty. Pass text, accepted, preferred, edited or plan."
-        )
-    if (edited is not None and source != "edit") or (plan is not None and source != "plan"):
-        raise InvalidInputError("Pass an edit in a call of its own.")
-    if accepted is not None and not isinstance(accepted, bool):
-        raise InvalidInputError("accepted must be True or False.")
-    shown, wanted = record.occasion, None
-    if preferred is not None:
-        wanted = preferred.id if isinstance(preferred, Option) else preferred
-        if isinstance(preferred, Option) and not shown.option(wanted):
-            shown = replace(shown, options=(*shown.options, preferred.with_roles(shown.roles)))
-        if not shown.option(wanted):
-            raise NotFoundError(
-                f"This turn has no option with the id {str(wanted)[:80]!r}. For an option outside "
-                "its shortlist, pass the Option itself."
-            )
-        accepted = wanted == record.choice
-    said, longest = (text, MAX_TEXT) if edited is None else (edited, MAX_EDIT)
-    if plan is not None:
-        said = "\n".join(sentences(plan.splitlines() if isinstance(plan, str) else plan, "step"))
-    if source in ("edit", "plan") and record.text is not None:
-        # It is about what was written, whatever options that named.
-        shown = replace(shown, options=())
-    return Evidence(
-        id=evidence_id,
-        at=now,
-        source=source,
-        text=None if said is None else words(said, "feedback", longest),
-        turn_id=record.id,
-        occasion=shown,
-        offered=record.choice,
-        accepted=accepted,
-        wanted=None if accepted else wanted,
-    )
 
 
 def setting(

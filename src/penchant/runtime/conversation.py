@@ -234,15 +234,12 @@ class Exchange:
 
     def _is_closed(self, last: TurnRecord) -> bool:
         """Whether they have taken the offer, or left it for a long time."""
-        own = (one for one in self._person.memory.evidence.values() if one.turn_id == last.id)
+        own = self._person.memory.by_turn.get(last.id, ())
         accepted = any(evidence.accepted and not evidence.confirms for evidence in own)
         return accepted or self._services.clock() - last.at > IDLE_SECONDS
 
     def _was_answered(self, record: TurnRecord) -> bool:
         """Whether they have lately answered a question on this request, with no miss since."""
-        wording, answered = stems(record.occasion.request), False
-        for evidence in self._person.memory.evidence.values():
-            if evidence.occasion and stems(evidence.occasion.request) == wording:
-                fresh = evidence.source == "answer" and record.at - evidence.at < ANSWERS_LAST
-                answered = fresh or (answered and evidence.accepted is not False)
-        return answered
+        telling = self._person.memory.answers_and_misses.get(stems(record.occasion.request))
+        last = telling[-1] if telling else None
+        return last is not None and last.source == "answer" and record.at - last.at < ANSWERS_LAST

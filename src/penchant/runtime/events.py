@@ -13,6 +13,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     StrictBool,
+    StrictFloat,
     ValidationError,
     model_validator,
 )
@@ -23,6 +24,7 @@ from penchant.errors import InvalidInputError, PenchantError, StoreError
 from penchant.language.secrets import masked
 from penchant.runtime import arguments
 from penchant.runtime.engine import Engine
+from penchant.runtime.feedback import FIVE_STARS, Stars, feedback_on
 from penchant.stores.redis.streams import Entry, Inbox
 
 LONGEST_EVENT = 100_000
@@ -47,6 +49,8 @@ class Event(BaseModel):
     turn_id: str | None = None
     accepted: StrictBool | None = None
     preferred: str | None = None
+    rating: StrictFloat | None = None
+    scale: Stars = FIVE_STARS
     edited: str | None = None
     plan: list[str] | None = None
 
@@ -55,7 +59,7 @@ class Event(BaseModel):
         checked_text(self.user, "user id", MAX_ID)
         if self.at and not 0 < self.at.timestamp() < time.time() + CLOCK_SLACK:
             raise ValueError("its time is before 1970 or in the future")
-        forms = self.accepted, self.preferred, self.edited, self.plan
+        forms = self.accepted, self.preferred, self.rating, self.edited, self.plan
         if self.type == "statement" and forms != (None,) * len(forms):
             raise ValueError("a statement has only text")
         if self.type == "feedback" and self.asked is not None:
@@ -146,6 +150,5 @@ async def _evidence(engine: Engine, event: Event) -> Evidence:
     if event.type == "statement":
         return arguments.statement(*stamp, event.text or "", event.asked)
     turn = await engine.runner.record(event.user, event.turn_id or "")
-    return arguments.feedback(
-        *stamp, turn, event.text, event.accepted, event.preferred, event.edited, event.plan
-    )
+    forms = event.model_dump(include={"accepted", "preferred", "edited", "plan", "rating", "scale"})
+    return feedback_on(*stamp, turn, event.text, **forms)

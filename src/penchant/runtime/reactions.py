@@ -7,7 +7,7 @@ from penchant.domain.turns import TurnRecord
 from penchant.pipeline.read import understand
 from penchant.pipeline.services import Services
 from penchant.rubrics.reactions import comments_on
-from penchant.runtime import arguments
+from penchant.runtime.feedback import feedback_on
 from penchant.stores.people import Person
 
 
@@ -27,15 +27,13 @@ async def as_feedback(
     states_taste = any(claim.lasting for claim in reading.claims)
     if meaning.accepted is None or (states_taste and reading.agrees is None):
         return None
-    commented = any(
-        one.turn_id == last.id and one.source == "words" for one in person.memory.evidence.values()
-    )
+    commented = any(one.source == "words" for one in person.memory.by_turn.get(last.id, ()))
     # A "thanks" after a correction must not take its place.
     return event if not commented or (meaning.wanted is not None and not states_taste) else None
 
 
 def reaction(words: Evidence, last: TurnRecord) -> Evidence:
     """In a chat, "the second one" counts among what the last question showed, if there was one."""
-    event = arguments.feedback(words.id, words.at, last, words.text, None, None, None)
+    event = feedback_on(words.id, words.at, last, words.text)
     listed = last.asked[-1].listed if last.asked else ()
     return replace(event, listed=listed if last.occasion.traits.keys() >= {*listed} else ())

@@ -66,7 +66,7 @@ class Records(Methods):
         """Each piece of evidence, oldest first, with what it added, confirmed or replaced."""
         async with self._user_lock(user):
             person, memory = await self._services.people.load(user), Memory()
-            in_order = sorted(person.memory.evidence.values(), key=lambda one: (one.at, one.id))
+            in_order = [*person.memory.in_order]
             return await to_thread.run_sync(
                 lambda: [absorb(memory, one, person.vectors) for one in in_order]
             )

@@ -18,6 +18,7 @@ from penchant.nodes.clarify import clarify
 from penchant.pipeline.recall import recall
 from penchant.runtime import arguments
 from penchant.runtime.engine import WAIT_FOR_WORDS, Engine
+from penchant.runtime.feedback import feedback_on
 from penchant.runtime.runner import view
 
 
@@ -71,8 +72,8 @@ async def _begin(engine: Engine, state: Mapping[str, Any]) -> dict[str, Any]:
         }
     if said := given.feedback:
         turn = await engine.runner.record(given.user, said.turn_id)
-        forms = said.text, said.accepted, said.preferred, said.edited, said.plan
-        event = arguments.feedback(arguments.new_id(None), now, turn, *forms)
+        forms = said.model_dump(exclude={"turn_id"})
+        event = feedback_on(arguments.new_id(None), now, turn, **forms)
     else:
         event = arguments.statement(arguments.new_id(None), now, given.statement)
     return blank | {"event": event}
@@ -86,8 +87,8 @@ async def _shown(
         shown["learned"] = _learned(update["lesson"])
     if "person" in update:
         occasion = state["record"].occasion
-        outlook = state["assessment"].outlook if "assessment" in state else None
-        cited = [said.evidence.id for said in outlook.said] if outlook else []
+        beliefs = state["assessment"].beliefs if "assessment" in state else None
+        cited = [said.evidence.id for said in beliefs.said] if beliefs else []
         recalled = await recall(state["person"], occasion, engine.services, cited=cited)
         shown["beliefs"] = [
             {"text": one.text, "scope": one.scope, "confidence": one.confidence}

@@ -32,6 +32,7 @@ def calls(agent: Penchant, catalogue: Sequence[Option] | None) -> APIRouter:
     post("request", s.Request, s.Turn)
     post("answer", s.Answer, s.Turn)
     post("feedback", s.Feedback, s.Learned)
+    post("picked", s.Picked, s.Learned)
     post("observe", s.Observe, s.Learned)
     post("set_preference", s.SetPreference, s.Learned)
     post("note", s.Note, s.Learned)

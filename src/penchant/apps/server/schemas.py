@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictFloat
 
 from penchant import Mark, Option, Preference, Question, Stance, Withheld
 from penchant.domain.checks import MAX_ID, MAX_OPTIONS, MAX_QUESTIONS
@@ -12,6 +12,7 @@ from penchant.domain.options import Scalar
 from penchant.domain.turns import Status
 from penchant.graphs.schemas import OptionInput
 from penchant.runtime.conversation import Intent
+from penchant.runtime.feedback import FIVE_STARS, Stars
 
 Context = str | dict[str, Scalar] | None
 
@@ -68,6 +69,12 @@ class Record(Situated, Once):
     output: str | None = None
 
 
+class Picked(Situated, Once):
+    options: list[str | OptionInput] = Field(max_length=MAX_OPTIONS)
+    chosen: str | None
+    allow_none: StrictBool = False
+
+
 class Recall(Words):
     context: Context = None
     k: int = Field(8, ge=1)
@@ -90,6 +97,8 @@ class Feedback(Body):
     text: str | None = None
     accepted: StrictBool | None = None
     preferred: str | OptionInput | None = None
+    rating: StrictFloat | None = None
+    scale: Stars = FIVE_STARS
     edited: str | None = None
     plan: list[str] | None = None
     event_id: str | None = None

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from penchant.domain.roles import PRICE_WORDS, RATING_WORDS
 from penchant.domain.words import WORD, stem
 from penchant.language.matching import singular
 
@@ -46,9 +47,9 @@ NAME_FILLERS = FUNCTION_WORDS | word_set(
 """Words in the name of an attribute that do not say what it is."""
 
 TOPICS = {
-    "price": word_set("price priced cost costing rent fare fee budget spend pay money"),
+    "price": word_set("budget spend pay money") | PRICE_WORDS,
     "weight": word_set("weight weigh weighing mass"),
-    "rating": word_set("rating rated star review reviewed score"),
+    "rating": word_set("review reviewed") | RATING_WORDS,
     "people": word_set(
         "people person guest sleep seat seater passenger player man adult berth group us"
     ),

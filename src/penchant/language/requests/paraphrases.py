@@ -15,6 +15,7 @@ from penchant.domain.words import stem
 from penchant.language import spelling
 from penchant.language.embedder import Embedder
 from penchant.language.matching import Word, singular, words_in
+from penchant.language.requests import acts
 from penchant.language.requests.index import YES, Column, Index, Mask
 from penchant.language.requests.lexicon import ACTIVITIES, IDLY_NEGATED
 from penchant.language.requests.mentions import RARE, Mention
@@ -200,6 +201,8 @@ def _is_ruled_out(message: Message, word: Word) -> bool:
     """A "no" just before it is enough, as a needless warning costs less than a silent miss."""
     text, start, end = word
     if singular(text) in IDLY_NEGATED or message.attitude(start, end) is not Attitude.UNWANTED:
+        return False
+    if acts.says_it_lasts(message.before(start)):
         return False
     claim = message.claim_on(start, end)
     if claim is None or claim.stance.positive:
