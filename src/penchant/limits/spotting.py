@@ -29,7 +29,8 @@ _RELATION = (
     "|mum|mom|mother|dad|father|grandma|grandmother|grandad|grandfather"
     "|sister|brother|niece|nephew|cousin|friend|flatmate|roommate|colleague|boss|guest"
 )
-OTHER = re.compile(rf"\b(?:my|our|the)\s+(?:[\w-]+\s+){{0,3}}?({_RELATION})s?\b", re.IGNORECASE)
+_WHOSE = "my|our|his|her|their"
+OTHER = re.compile(rf"\b(?:{_WHOSE}|the)\s+(?:[\w-]+\s+){{0,3}}?({_RELATION})s?\b", re.IGNORECASE)
 EVERYONE = re.compile(r"\b(?:family|everyone|everybody|us|we|our|guests|all of)\b", re.IGNORECASE)
 ONLY_ME = re.compile(r"\b(?:for (?:just |only )?(?:me|myself)|just me)\b(?! and)", re.IGNORECASE)
 SPEAKER = re.compile(r"\b(?:i|im|we|me)\b", re.IGNORECASE)
@@ -52,7 +53,7 @@ KEEPS = re.compile(
     re.IGNORECASE,
 )
 """As in "I'm coeliac" and "she keeps kosher". A diet has to come next."""
-CLAUSE_START = re.compile(r"[,;] |\b(?:but|so)\b")
+CLAUSE_START = re.compile(rf"[,;] |\b(?:but|so|and(?= (?:i|we|he|she|{_WHOSE})\b))\b", re.I)
 BARE = re.compile(r"\W*(?:(?:a|my|severe|bad|mild)\s+)*(?:allergic to )?", re.IGNORECASE)
 """What may stand before "nut allergy" when that is all that they say."""
 JUST_SAID_I = re.compile(
