@@ -26,7 +26,9 @@ Node = Callable[[Any], Awaitable[Any]]
 Graph = StateGraph[Any, Any, Any, Any]
 
 
-def wire(graph: Graph, services: Services, adapt: Callable[[Node], Any] | None = None) -> Graph:
+def wire(
+    graph: Graph, services: Services, adapt: Callable[[str, Node], Any] | None = None
+) -> Graph:
     """Add the loop to an empty graph. It is async only, unless `adapt` wraps each node."""
     steps: list[Callable[..., Any]] = [
         retrieve,
@@ -38,7 +40,7 @@ def wire(graph: Graph, services: Services, adapt: Callable[[Node], Any] | None =
     ]
     for step in steps:
         node: Any = step if step is clarify else partial(step, services=services)
-        graph.add_node(step.__name__, adapt(node) if adapt else node)
+        graph.add_node(step.__name__, adapt(step.__name__, node) if adapt else node)
 
     def fork(source: str, route: Callable[[Any], str], *ends: str) -> None:
         graph.add_conditional_edges(source, route if adapt else _inline(route), list(ends))

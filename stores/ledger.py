@@ -1,6 +1,6 @@
 """The truth: each person's evidence, turns and unread words. What a back end must do."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import NamedTuple, Protocol
 
@@ -43,8 +43,22 @@ class Ledger(Protocol):
         turns: Sequence[TurnRecord] = (),
         unread: Sequence[Unread] = (),
         events: Sequence[OutEvent] = (),
+        imported: Collection[str] = (),
     ) -> str:
         """Add whichever of these the ledger does not have yet, all or none. Returns their key."""
+
+    async def imported(self, user: str, ids: Collection[str]) -> set[str]:
+        """Those of these rows that were added as `imported`. They outlast a `rewrite`."""
+
+    async def drop_imported(self, user: str) -> None: ...
+
+    async def briefs(self, user: str, ids: Collection[str]) -> dict[str, str]:
+        """What the middleware added to earlier prompts. Every `rewrite` erases them."""
+
+    async def save_briefs(
+        self, user: str, briefs: Mapping[str, str], expires: float | None
+    ) -> None:
+        """The person must have a key."""
 
     async def rewrite(
         self,
@@ -71,7 +85,7 @@ class Ledger(Protocol):
     async def turns(self, user: str) -> list[TurnRecord]: ...
 
     async def expire_turns(self, now: float) -> None:
-        """Delete everyone's turns whose time is up."""
+        """Delete everyone's turns and briefs whose time is up."""
 
     async def unread(self, user: str) -> list[Unread]:
         """The words that wait to be read, oldest first."""

@@ -21,6 +21,7 @@ from penchant.stores.ledger import Ledger
 from penchant.stores.vectors.index import VectorIndex
 
 CACHED_KILOBYTES = 200_000
+UNSTORED_BRIEFS = 500
 
 
 @dataclass(kw_only=True)
@@ -39,17 +40,19 @@ class RecallCache:
         return version == self.version and now < self.ends
 
 
-@dataclass
 class Person:
-    user: str
-    key: str | None = None
-    version: int = 0
-    memory: Memory = field(default_factory=Memory)
-    vectors: dict[str, Vector] = field(default_factory=dict)
-    indexed: int = 0
-    """The generation of the index that has these vectors."""
-    unread: list[Unread] = field(default_factory=list)
-    recall_cache: RecallCache | None = None
+    """It is no dataclass, or a tracer would copy all of it into every run."""
+
+    def __init__(self, user: str) -> None:
+        self.user, self.version, self.memory = user, 0, Memory()
+        self.key: str | None = None
+        self.vectors: dict[str, Vector] = {}
+        self.indexed = 0
+        """The generation of the index that has these vectors."""
+        self.unread: list[Unread] = []
+        self.recall_cache: RecallCache | None = None
+        self.briefs: LRUCache[str, str] = LRUCache(UNSTORED_BRIEFS)
+        """Those of conversations that are not to be stored. Any `forget` drops the person."""
 
     def lacks(self, texts: Iterable[str]) -> set[str]:
         """Those of the texts that have no vector yet."""

@@ -1,3 +1,4 @@
+import io
 import os
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from playwright.sync_api import sync_playwright
 from servers import ROOT, chroma_at, program, redis_at
 
 from penchant import Penchant
+from penchant.apps.cli import main
 
 for name in [name for name in os.environ if name.startswith("PENCHANT_")]:
     if name != "PENCHANT_TEST_DATA":
@@ -44,6 +46,20 @@ def modelled(home, server):
 def agent(tmp_path_factory):
     with Penchant(home=tmp_path_factory.mktemp("home")) as shared:
         yield shared
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    def run(*arguments, typed="", code=0, stream=None):
+        monkeypatch.setattr(sys, "argv", ["penchant", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+        with pytest.raises(SystemExit) as ended:
+            main()
+        captured = capsys.readouterr()
+        assert ended.value.code == code, captured.err
+        return " ".join(getattr(captured, stream or ("err" if code else "out")).split())
+
+    return run
 
 
 @pytest.fixture

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from penchant.rubrics.criteria import Criterion
     from penchant.runtime.conversation import Reply
     from penchant.runtime.events import Event
+    from penchant.runtime.imports import Imported
 
 __all__ = [
     "Catalogue",
@@ -39,6 +40,7 @@ __all__ = [
     "Event",
     "ExpiredError",
     "FormatError",
+    "Imported",
     "InvalidInputError",
     "Learned",
     "LocalEmbeddings",
@@ -72,6 +74,7 @@ _ON_FIRST_USE = {
     "LocalEmbeddings": "penchant.language.local_embeddings",
     "chat_model": "penchant.language.models",
     "Event": "penchant.runtime.events",
+    "Imported": "penchant.runtime.imports",
     "Ranked": "penchant.pipeline.rank",
     "Recall": "penchant.language.memory_prompt",
     "Reread": "penchant.pipeline.reread",

@@ -11,8 +11,6 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph.state import CompiledStateGraph
 
 from penchant.domain.catalogue import Catalogue
-from penchant.domain.options import Option
-from penchant.domain.preferences import Learned
 from penchant.domain.turns import Turn
 from penchant.language.chat import OnToken
 from penchant.language.memory_prompt import Recall
@@ -23,23 +21,21 @@ from penchant.pipeline.assess import assess_request
 from penchant.pipeline.rank import Ranked
 from penchant.runtime import arguments, events
 from penchant.runtime import conversation as chat
-from penchant.runtime.arguments import Context
+from penchant.runtime.arguments import Context, Options
 from penchant.runtime.bridge import blocking, blocking_iterator
 from penchant.runtime.conversation import Reply
 from penchant.runtime.engine import Engine
 from penchant.runtime.events import Event
-from penchant.runtime.feedback import FIVE_STARS, Stars, feedback_on, own_pick
 from penchant.runtime.records import Records
 from penchant.runtime.settings import Model, Settings
 from penchant.runtime.streaming import tokens_then_turn
 from penchant.runtime.styles import Styles
 from penchant.runtime.subgraph import plain_graph
 from penchant.runtime.subscription import Subscription
+from penchant.runtime.teaching import Teaching
 
-Options = Iterable[Option | str]
 
-
-class Penchant(Records, Styles):
+class Penchant(Teaching, Records, Styles):
     """An agent that learns what each person likes. Every method has an async twin, `a`-prefixed.
 
     Args:
@@ -152,67 +148,6 @@ class Penchant(Records, Styles):
         """`answer`, in the same way."""
         return tokens_then_turn(partial(self.aanswer, user, turn_id, text, **options))
 
-    async def afeedback(
-        self,
-        user: str,
-        turn_id: str,
-        text: str | None = None,
-        *,
-        accepted: bool | None = None,
-        preferred: Option | str | None = None,
-        rating: float | None = None,
-        scale: Stars = FIVE_STARS,
-        edited: str | None = None,
-        plan: Iterable[str] | None = None,
-        event_id: str | None = None,
-    ) -> Learned:
-        """React to a finished turn: in words, with a thumb, with the id of the option wanted,
-        with a rating, or with the person's edit of the text or of its plan.
-
-        `scale` is the highest rating, or the lowest and the highest. Later feedback of the same
-        form on a turn replaces the earlier.
-        """
-        async with self._user_lock(user, wait=0):
-            record = await self._runner.record(user, turn_id)
-            stamp = arguments.new_id(event_id, user), self._services.clock()
-            event = feedback_on(
-                *stamp,
-                record,
-                text,
-                accepted=accepted,
-                preferred=preferred,
-                edited=edited,
-                plan=plan,
-                rating=rating,
-                scale=scale,
-            )
-            return await self._runner.learn(user, event)
-
-    async def apicked(
-        self,
-        user: str,
-        text: str,
-        options: Options,
-        chosen: Option | str | None,
-        *,
-        allow_none: bool = False,
-        context: Context = None,
-        event_id: str | None = None,
-    ) -> Learned:
-        """Learn that the person themselves chose one of `options`, or with `allow_none` none."""
-        occasion = arguments.occasion(text, Catalogue(options), context, allow_none=allow_none)
-        async with self._user_lock(user, wait=0):
-            stamp = arguments.new_id(event_id, user), self._services.clock()
-            return await self._runner.learn(user, own_pick(*stamp, occasion, chosen))
-
-    async def aobserve(
-        self, user: str, text: str, *, asked: str | None = None, event_id: str | None = None
-    ) -> Learned:
-        """Learn from what the person said outside a turn, perhaps in reply to what you `asked`."""
-        async with self._user_lock(user, wait=0):
-            stamp = arguments.new_id(event_id, user), self._services.clock()
-            return await self._runner.learn(user, arguments.statement(*stamp, text, asked))
-
     async def asay(
         self,
         user: str,
@@ -276,24 +211,6 @@ class Penchant(Records, Styles):
             )
             return await ranking.rank(assessment, services, k)
 
-    async def arecord(
-        self,
-        user: str,
-        text: str,
-        *,
-        options: Options | None = None,
-        chosen: Option | str | None = None,
-        output: str | None = None,
-        context: Context = None,
-        event_id: str | None = None,
-    ) -> Turn:
-        """Store a turn that your app carried out, so that it can take feedback."""
-        occasion = arguments.occasion(text, options, context, allow_none=False)
-        stamp = arguments.new_id(event_id, self.namespace, user), self._services.clock()
-        turn = arguments.carried_out(*stamp, occasion, chosen, output)
-        async with self._user_lock(user, wait=0):
-            return await self._runner.shown(user, await ranking.record(self._services, user, turn))
-
     async def apublish(self, event: Event | Mapping[str, Any]) -> str:
         """Queue a statement or feedback, to be read in the background. Returns the event's id."""
         return await events.publish(self._engine, event)
@@ -319,14 +236,10 @@ class Penchant(Records, Styles):
     publish = blocking(apublish)
     request = blocking(arequest)
     answer = blocking(aanswer)
-    feedback = blocking(afeedback)
-    picked = blocking(apicked)
-    observe = blocking(aobserve)
     say = blocking(asay)
     stream = blocking_iterator(astream)
     stream_answer = blocking_iterator(astream_answer)
     rank = blocking(arank)
-    record = blocking(arecord)
     flush = blocking(aflush)
 
     def close(self) -> None:

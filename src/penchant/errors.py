@@ -35,3 +35,7 @@ class ModelError(PenchantError):
 
 class ReplyError(ModelError):
     """A chat model answered, but refused, was cut off or made no sense."""
+
+
+class UnstructuredError(ReplyError):
+    """A chat model cannot give a structured reply, so the local models have to do its job."""

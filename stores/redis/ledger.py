@@ -3,7 +3,7 @@
 import json
 import uuid
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from penchant.domain.evidence import Evidence, Unread
 from penchant.domain.turns import TurnRecord
@@ -17,8 +17,8 @@ from penchant.stores.redis.space import RedisSpace
 from penchant.stores.redis.streams import OUT
 
 WRITE = """
-local lock, about, evidence, turns, unread, threads, votes = unpack(KEYS)
-local keys, waiting, paused, owners, tally, expiring, out = unpack(KEYS, 8)
+local lock, about, evidence, turns, unread, threads, votes, briefs, imported = unpack(KEYS)
+local keys, waiting, paused, owners, tally, expiring, out = unpack(KEYS, 10)
 local token, user, fresh, kept, w = ARGV[1], ARGV[2], ARGV[3], ARGV[4], cjson.decode(ARGV[5])
 if token ~= '' and redis.call('GET', lock) ~= token then return false end
 for _, id in ipairs(w.erase and redis.call('SMEMBERS', votes) or w.unvote or {}) do
@@ -31,7 +31,7 @@ for _, id in ipairs(w.vote or {}) do
 end
 if w.erase then
     redis.call('SREM', keys, redis.call('HGET', about, 'key') or '')
-    redis.call('DEL', about, evidence, turns, unread)
+    redis.call('DEL', about, evidence, turns, unread, briefs)
 end
 if w.enrol and redis.call('HSETNX', about, 'key', fresh) == 1 then
     redis.call('SADD', keys, fresh)
@@ -57,6 +57,13 @@ for _, t in ipairs(w.turns) do
         redis.call('HSET', owners, w.thread, threads)
     end
 end
+for id, body in pairs(w.briefs or {}) do
+    redis.call('HSET', briefs, id, body)
+    if w.expires then
+        redis.call('ZADD', expiring, w.expires, cjson.encode({briefs, about, id, ''}))
+    end
+end
+for _, id in ipairs(w.imported or {}) do redis.call('SADD', imported, id) end
 for _, u in ipairs(w.unread) do redis.call('HSETNX', unread, u[1], u[2]) end
 for _, id in ipairs(w.read) do redis.call('HDEL', unread, id) end
 redis.call(redis.call('EXISTS', unread) == 1 and 'SADD' or 'SREM', waiting, user)
@@ -76,7 +83,7 @@ for _, place in ipairs(places) do
 end
 return #places
 """
-OWN = ("lock", "about", "evidence", "turns", "unread", "threads", "votes")
+OWN = ("lock", "about", "evidence", "turns", "unread", "threads", "votes", "briefs", "imported")
 SHARED = ("keys", "waiting", "paused", "owners", "tally", "expiring", OUT)
 
 
@@ -116,8 +123,26 @@ class RedisLedger:
         turns: Sequence[TurnRecord] = (),
         unread: Sequence[Unread] = (),
         events: Sequence[OutEvent] = (),
+        imported: Collection[str] = (),
     ) -> str:
-        return self._write(user, evidence, turns, unread, events, enrol=True)
+        return self._write(user, evidence, turns, unread, events, enrol=True, imported=[*imported])
+
+    @threaded
+    def imported(self, user: str, ids: Collection[str]) -> set[str]:
+        return self._members(self._space.person(user, "imported"), ids)
+
+    @threaded
+    def drop_imported(self, user: str) -> None:
+        self._redis.delete(self._space.person(user, "imported"))
+
+    @threaded
+    def briefs(self, user: str, ids: Collection[str]) -> dict[str, str]:
+        bodies = self._redis.hmget(self._space.person(user, "briefs"), [*ids]) if ids else []
+        return {name: body.decode() for name, body in zip(ids, bodies, strict=True) if body}
+
+    @threaded
+    def save_briefs(self, user: str, briefs: Mapping[str, str], expires: float | None) -> None:
+        self._write(user, briefs=dict(briefs), expires=expires is not None and repr(expires))
 
     @threaded
     def rewrite(
@@ -203,8 +228,7 @@ class RedisLedger:
         return {name: count for name, count in zip(names, others, strict=True) if count}
 
     def living(self, keys: Collection[str]) -> set[str]:
-        present = self._redis.smismember(self._space.key("keys"), list(keys)) if keys else []
-        return {key for key, there in zip(keys, present, strict=True) if there}
+        return self._members(self._space.key("keys"), keys)
 
     def orphans(self, add: Collection[str] = (), remove: Collection[str] = ()) -> set[str]:
         name, steps = self._space.key("orphans"), self._redis.pipeline()
@@ -212,6 +236,10 @@ class RedisLedger:
             if keys:
                 command(name, *keys)
         return {key.decode() for key in steps.smembers(name).execute()[-1]}
+
+    def _members(self, name: str, among: Collection[str]) -> set[str]:
+        present = self._redis.smismember(name, list(among)) if among else []
+        return {one for one, there in zip(among, present, strict=True) if there}
 
     def _tail(self, user: str, start: int) -> tuple[str | None, list[bytes], list[Unread]]:
         about, evidence, unread = (

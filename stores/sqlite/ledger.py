@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import uuid
 import zlib
-from collections.abc import AsyncIterator, Collection, Iterator, Sequence
+from collections.abc import AsyncIterator, Collection, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
@@ -19,46 +19,10 @@ from penchant.stores.database import connect, scrub, threaded
 from penchant.stores.feed import LocalFeed, OutEvent
 from penchant.stores.ledger import BUSY, LOCK_SECONDS, Changes
 from penchant.stores.schema import FORMAT
+from penchant.stores.sqlite.tables import MIGRATIONS
 
-MIGRATIONS = (
-    """
-CREATE TABLE people (
-    key TEXT PRIMARY KEY, namespace TEXT NOT NULL, user TEXT NOT NULL, UNIQUE (namespace, user)
-);
-CREATE TABLE evidence (
-    version INTEGER PRIMARY KEY AUTOINCREMENT,
-    person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
-    id TEXT NOT NULL, body TEXT NOT NULL, UNIQUE (person, id)
-);
-CREATE INDEX evidence_in_order ON evidence (person, version);
-CREATE TABLE turns (
-    person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
-    id TEXT NOT NULL, at REAL NOT NULL, conversation TEXT, body TEXT NOT NULL, UNIQUE (person, id)
-);
-CREATE INDEX turns_in_order ON turns (person, conversation, at);
-CREATE TABLE threads (id TEXT PRIMARY KEY, person TEXT NOT NULL, at REAL NOT NULL);
-CREATE TABLE erasures (count INTEGER NOT NULL);
-INSERT INTO erasures VALUES (0);
-""",
-    """
-CREATE TABLE unread (
-    person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
-    id TEXT NOT NULL, at REAL NOT NULL, body TEXT NOT NULL, UNIQUE (person, id)
-);
-CREATE TABLE orphans (key TEXT PRIMARY KEY, namespace TEXT NOT NULL);
-CREATE TABLE votes (
-    preference TEXT NOT NULL, person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
-    PRIMARY KEY (preference, person)
-) WITHOUT ROWID;
-CREATE INDEX votes_by_person ON votes (person);
-""",
-    """
-ALTER TABLE turns ADD COLUMN expires REAL;
-CREATE INDEX turns_expiring ON turns (expires) WHERE expires IS NOT NULL;
-""",
-)
-"""The script at each index takes a store of that format to the next."""
 PERSON = "(SELECT key FROM people WHERE namespace = ? AND user = ?)"
+LISTED = "(SELECT value FROM json_each(?))"
 LOCK_FILES = 8192
 SCRUB_EVERY = 24 * 3600
 """Scrubbing rewrites the whole file, so turns that expire cause it only this often."""
@@ -121,12 +85,37 @@ class SqliteLedger:
         turns: Sequence[TurnRecord] = (),
         unread: Sequence[Unread] = (),
         events: Sequence[OutEvent] = (),
+        imported: Collection[str] = (),
     ) -> str:
         with self._transaction() as db:
-            key = self._enrol(db, user)
+            key, rows = self._enrol(db, user), [(*self._who(user), one) for one in imported]
             self._insert(db, key, evidence, turns, unread)
+            db.executemany("INSERT OR IGNORE INTO imported VALUES (?, ?, ?)", rows)
         self._feed.emit(events)
         return key
+
+    @threaded
+    def imported(self, user: str, ids: Collection[str]) -> set[str]:
+        query = f"SELECT id FROM imported WHERE namespace = ? AND user = ? AND id IN {LISTED}"
+        with self._transaction("DEFERRED") as db:
+            return {one for (one,) in db.execute(query, (*self._who(user), json.dumps([*ids])))}
+
+    @threaded
+    def drop_imported(self, user: str) -> None:
+        with self._transaction() as db:
+            db.execute("DELETE FROM imported WHERE namespace = ? AND user = ?", self._who(user))
+
+    @threaded
+    def briefs(self, user: str, ids: Collection[str]) -> dict[str, str]:
+        query = f"SELECT id, body FROM briefs WHERE person = {PERSON} AND id IN {LISTED}"
+        with self._transaction("DEFERRED") as db:
+            return dict(db.execute(query, (*self._who(user), json.dumps([*ids]))))
+
+    @threaded
+    def save_briefs(self, user: str, briefs: Mapping[str, str], expires: float | None) -> None:
+        rows = [(*self._who(user), *brief, expires) for brief in briefs.items()]
+        with self._transaction() as db:
+            db.executemany(f"REPLACE INTO briefs VALUES ({PERSON}, ?, ?, ?)", rows)
 
     @threaded
     def key(self, user: str) -> str | None:
@@ -183,6 +172,7 @@ class SqliteLedger:
     def expire_turns(self, now: float) -> None:
         with self._transaction() as db:
             deleted = db.execute("DELETE FROM turns WHERE expires <= ?", (now,)).rowcount
+            db.execute("DELETE FROM briefs WHERE expires <= ?", (now,))
         if deleted and now - self._scrubbed > SCRUB_EVERY:
             self._scrubbed = now
             with self._mutex:
@@ -240,7 +230,7 @@ class SqliteLedger:
 
     def living(self, keys: Collection[str]) -> set[str]:
         with self._transaction("DEFERRED") as db:
-            query = "SELECT key FROM people WHERE key IN (SELECT value FROM json_each(?))"
+            query = f"SELECT key FROM people WHERE key IN {LISTED}"
             return {key for (key,) in db.execute(query, (json.dumps(list(keys)),))}
 
     def orphans(self, add: Collection[str] = (), remove: Collection[str] = ()) -> set[str]:

@@ -15,7 +15,15 @@ from filelock import FileLock, Timeout
 from penchant.domain.vectors import Vector
 from penchant.stores.database import threaded
 from penchant.stores.sqlite.ledger import SqliteLedger
-from penchant.stores.vectors.index import BATCH, Rows, VectorIndex, fetch, rows_of, upsert
+from penchant.stores.vectors.index import (
+    BATCH,
+    Rows,
+    VectorIndex,
+    chroma_settings,
+    fetch,
+    rows_of,
+    upsert,
+)
 
 log = logging.getLogger("penchant")
 
@@ -100,7 +108,6 @@ class FolderIndex(VectorIndex):
         self._touched = True
         if self._collection is None:
             import chromadb
-            from chromadb.config import Settings
 
             if self._stamp().get("model") != self._fingerprint():
                 self._discard()
@@ -112,8 +119,8 @@ class FolderIndex(VectorIndex):
                     "path": uuid.uuid4().hex,
                 }
                 (self._folder / "stamp.json").write_text(json.dumps(stamp))
-            settings = Settings(anonymized_telemetry=False)
-            self._client = chromadb.PersistentClient(self._folder / self._stamp()["path"], settings)
+            path = self._folder / self._stamp()["path"]
+            self._client = chromadb.PersistentClient(path, chroma_settings())
             self._collection = self._client.get_or_create_collection(
                 "preferences", embedding_function=None
             )

@@ -37,6 +37,13 @@ class VectorIndex:
         pass
 
 
+def chroma_settings() -> Any:
+    """Chroma's own would take a server's address from the host app's environment or `.env`."""
+    from chromadb.config import Settings
+
+    return Settings.model_construct(anonymized_telemetry=False)
+
+
 def rows_of(person: str, vectors: Mapping[str, Vector]) -> Rows:
     return {_id(person, text): (person, vector) for text, vector in vectors.items()}
 

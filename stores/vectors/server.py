@@ -11,7 +11,7 @@ from anyio import fail_after, to_thread
 from penchant.domain.vectors import Vector
 from penchant.stores.database import threaded
 from penchant.stores.ledger import Ledger
-from penchant.stores.vectors.index import Rows, VectorIndex, fetch, rows_of, upsert
+from penchant.stores.vectors.index import Rows, VectorIndex, chroma_settings, fetch, rows_of, upsert
 
 PATIENCE = 3.0
 ROUND_SECONDS = 1.0
@@ -89,10 +89,8 @@ class ServerIndex(VectorIndex):
 
     def _connect(self) -> None:
         import chromadb
-        from chromadb.config import Settings
 
-        settings = Settings(anonymized_telemetry=False)
-        self._client = self._client or chromadb.HttpClient(self._url, settings=settings)
+        self._client = self._client or chromadb.HttpClient(self._url, settings=chroma_settings())
         name = self._family + _digest(self._fingerprint())
         found = self._client.get_or_create_collection(name, embedding_function=None)
         if self._tried.is_set() and getattr(self._collection, "id", None) != found.id:

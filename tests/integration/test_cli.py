@@ -1,6 +1,5 @@
 """The command line, as people run it."""
 
-import io
 import json
 import subprocess
 import sys
@@ -9,21 +8,6 @@ import pytest
 
 from penchant import InvalidInputError, Option
 from penchant.apps.catalogue import read_catalogue
-from penchant.apps.cli import main
-
-
-@pytest.fixture
-def cli(monkeypatch, capsys):
-    def run(*arguments, typed="", code=0):
-        monkeypatch.setattr(sys, "argv", ["penchant", *map(str, arguments)])
-        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
-        with pytest.raises(SystemExit) as ended:
-            main()
-        captured = capsys.readouterr()
-        assert ended.value.code == code, captured.err
-        return " ".join((captured.err if code else captured.out).split())
-
-    return run
 
 
 def test_help_loads_nothing_heavy():

@@ -32,8 +32,7 @@ class Chat:
 
     def prompt(self, text, **context):
         self.send(text, **context)
-        first = self.model.prompts[-1][0]
-        return first.text if first.type == "system" else ""
+        return self.model.prompts[-1][-1].text.removeprefix(text)
 
     @property
     def held(self):
@@ -161,8 +160,9 @@ def test_errands_and_other_peoples_words_teach_nothing(chat, text):
     assert chat.tell(text) == []
 
 
-def test_the_own_part_of_a_very_long_message_is_read_and_only_that_is_evidence(chat):
-    pasted = "> I love anchovies, and the ferry left at noon.\n" * 400
+@pytest.mark.parametrize("lines", [1, 400])
+def test_the_own_part_of_a_very_long_message_is_read_and_only_that_is_evidence(chat, lines):
+    pasted = "> I love anchovies, and the ferry left at noon.\n" * lines
     held = chat.tell(f"I'm allergic to sesame.\n\n{pasted}\nIs this worth reading? I hate olives.")
     assert {one.value for one in held} == {"sesame", "olives"}
     assert "anchovies" not in json.dumps(chat.agent.export(chat.user)["evidence"])

@@ -59,9 +59,9 @@ class Host:
         return asyncio.run(self.app.ainvoke(given, **how))
 
     @property
-    def system(self):
-        first = self.model.prompts[-1][0]
-        return first.text if first.type == "system" else ""
+    def told(self):
+        """The person's latest message, as the model got it."""
+        return [one for one in self.model.prompts[-1] if one.type == "human"][-1].text
 
     @property
     def last_seen(self):
@@ -85,8 +85,8 @@ def test_it_remembers_across_threads_and_saves_nothing_in_the_messages(host, age
     app = host("Noted.", "Sure.", system_prompt="You are a travel agent.")
     app.send("I always want an aisle seat.")
     result = app.send("Find me a flight to Rome", thread="two")
-    assert app.system.startswith("You are a travel agent.")
-    assert "aisle seat" in app.system
+    assert app.model.prompts[-1][0].text == "You are a travel agent."
+    assert "aisle seat" in app.told
     assert [one.text for one in result["messages"]] == ["Find me a flight to Rome", "Sure."]
 
 
@@ -97,7 +97,7 @@ def test_it_learns_from_the_person_alone_and_not_from_its_own_recall(host, agent
     app.send("My neighbour only flies business")
     for text in ["What is 17 times 6?", "Thanks"] * 10:
         app.send(text)
-        assert "short replies" in app.system
+        assert "short replies" in app.told
     assert agent.preferences(user) == [before]
 
 
@@ -119,7 +119,7 @@ def test_the_reply_does_not_wait_for_a_slow_reader(host, home, server, user):
         app.send("Use bullet points")
         app.send("Explain tides", thread="two")
         assert time.monotonic() - started < 10
-        assert "Use bullet points" in app.system
+        assert "Use bullet points" in app.told
         threading.Timer(0.2, release.set).start()
     with Penchant(home=home) as reopened:
         assert [one.value for one in reopened.preferences(user)] == ["bullet points"]
@@ -142,7 +142,7 @@ def test_it_asks_once_and_a_resume_repeats_nothing(host, agent, user):
     with pytest.raises(ValidationError):
         app.send(Command(resume={"decisions": []}))
     result = app.send(Command(resume="beach"))
-    note = json.loads(app.last_seen[app.last_seen.rindex("{") :])
+    note = json.loads(app.last_seen.partition("as data: ")[2].splitlines()[0])
     assert note["best_first"] == ["Villa Mar (H-3)", "Casa Alta (H-2)"]
     assert note["never_offer"] == ["The Bunk (H-1)"]
     assert "best_first" not in str(result["messages"])
@@ -287,7 +287,7 @@ def test_a_limit_in_another_language_reaches_the_model_and_the_guard(host):
     app = host("Gut.", call("book", item="celery soup"), "Sorry.")
     app.send(said)
     app.send("Order some soup", thread="two")
-    assert (said in app.system, app.ran) == (True, [])
+    assert (said in app.told, app.ran) == (True, [])
 
 
 def test_a_rewrite_that_breaks_a_limit_is_caught(host, agent, user):
@@ -353,7 +353,7 @@ def test_a_structured_response_and_a_system_prompt_in_blocks(host, agent, user):
     )
     result = app.send("Find me a hotel")
     assert result["structured_response"] == Pick(hotel="Villa Mar")
-    assert "beach" in app.model.prompts[-1][0].content[1]["text"]
+    assert "beach" in app.told and app.model.prompts[-1][0].content == system.content
     assert agent.turn(user, result["penchant_turn_id"]).choice.label == "Villa Mar"
 
 
@@ -415,7 +415,7 @@ def test_when_the_store_fails_the_host_answers_and_guarded_tools_wait(host, home
 
 
 def test_when_the_reader_fails_too(host, modelled, server, caplog):
-    server.script(reading=[Reply(status=400)])
+    server.script(reading=[Reply(status=401)])
     app = host(call("book", item="satay"), "Sorry.", agent=modelled)
     assert app.send("Peanuts make me ill. Order dinner.")["messages"][-1].text == "Sorry."
     assert app.ran == []
@@ -433,7 +433,7 @@ def test_storage_grows_in_a_line(home):
             if number in (99, 199):
                 sizes.append(len(json.dumps(agent.export("ana"))))
     assert sizes[1] < 2.05 * sizes[0]
-    assert "<preferences>" in app.system
+    assert "<preferences>" in app.told
     assert "<preferences>" not in str(messages)
 
 

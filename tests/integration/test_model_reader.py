@@ -23,9 +23,6 @@ FAILURES = {
     "refusal": (Reply(refusal="I cannot help."), "refusal", 1),
     "filtered": (Reply("", finish="content_filter"), "refusal", 1),
     "cut off": (Reply('{"tastes": [], "flags": [', finish="length"), "cut off", 1),
-    "not JSON": (Reply("They like jazz."), "malformed", 1),
-    "wrong shape": (Reply('{"tastes": "jazz"}'), "malformed", 1),
-    "empty": (Reply(""), "malformed", 1),
 }
 
 
@@ -51,13 +48,23 @@ def test_a_failure_is_named_and_the_words_are_read_later(home, server, failure, 
         assert "unread" not in agent.export("ana")
 
 
+@pytest.mark.parametrize("reply", ["They like jazz.", '{"tastes": "jazz"}', ""])
+def test_a_malformed_reply_is_left_to_the_local_reader_if_it_can_read_the_text(
+    modelled, server, reply
+):
+    server.script(reading=[reply])
+    assert modelled.observe("ana", "I love jazz").new[0].value == "jazz"
+    with pytest.raises(ModelError, match=r"malformed.*kept"):
+        modelled.observe("ana", "辛い料理は苦手です。")
+
+
 def test_a_429_that_passes_is_not_seen(modelled, server):
     server.script(reading=[Reply(status=429), JAZZ])
     assert modelled.observe("ana", "I love jazz").effect == "new"
 
 
 def test_trying_again_is_one_piece_of_evidence(modelled, server):
-    server.script(reading=[Reply("?"), Reply("?"), JAZZ])
+    server.script(reading=[Reply(status=401), Reply(status=401), JAZZ])
     for _ in range(2):
         with pytest.raises(ModelError):
             modelled.observe("ana", "I love jazz")
@@ -66,7 +73,9 @@ def test_trying_again_is_one_piece_of_evidence(modelled, server):
 
 
 def test_words_read_late_do_not_overrule_later_ones(modelled, server):
-    server.script(reading=[Reply("?"), reading(taste("I hate jazz", "jazz", "disliked")), JAZZ])
+    server.script(
+        reading=[Reply(status=401), reading(taste("I hate jazz", "jazz", "disliked")), JAZZ]
+    )
     with pytest.raises(ModelError):
         modelled.observe("ana", "I love jazz")
     modelled.observe("ana", "I hate jazz")
@@ -77,7 +86,7 @@ def test_words_read_late_do_not_overrule_later_ones(modelled, server):
 
 def test_unread_words_are_shown_exported_and_forgotten(modelled, server, home):
     allergy = "Peanuts would kill me"
-    server.script(reading=[Reply(status=400)])
+    server.script(reading=[Reply(status=401)])
     with pytest.raises(ModelError):
         modelled.observe("ana", allergy)
     assert modelled.request("ana", "satay", options=["satay"]).unchecked == (allergy,)
@@ -108,7 +117,7 @@ def test_words_that_the_model_will_never_read_go_to_the_local_reader(modelled, s
 def test_a_failed_answer_is_kept_and_can_be_given_again(modelled, server):
     turn = modelled.request("ana", "A drink", options=["tea", "cola"])
     wish = reading(taste("fizzy one", "cola", "favourite", lasting=False))
-    server.script(reading=[Reply("?"), wish])
+    server.script(reading=[Reply(status=401), wish])
     with pytest.raises(ModelError, match="kept"):
         modelled.answer("ana", turn.id, "The fizzy one")
     assert modelled.answer("ana", turn.id, "The fizzy one").choice.label == "cola"

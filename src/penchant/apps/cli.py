@@ -21,6 +21,11 @@ from penchant.apps.arguments import (
 from penchant.apps.catalogue import BUILT_IN, read_catalogue
 from penchant.apps.display import console, messages, plain
 from penchant.apps.files import read_json, write_json
+from penchant.apps.importers import commands as imports
+
+Owner = Annotated[
+    str | None, typer.Option(help="Whose memory MCP clients get.", show_default="your login")
+]
 
 app = typer.Typer(
     help="An agent that learns what each person likes from working with them.",
@@ -29,6 +34,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(style.app, name="style")
+app.add_typer(imports.app, name="import")
 app.add_typer(train.app, name="train")
 
 
@@ -146,17 +152,41 @@ def serve(
         str | None, typer.Option(envvar="PENCHANT_TOKEN", show_default="made and printed")
     ] = None,
     catalogue: CatalogueFile = BUILT_IN,
+    user: Owner = None,
     model: Model = None,
     home: Home = None,
     redis_url: RedisUrl = None,
     chroma_url: ChromaUrl = None,
 ) -> None:
-    """Serve the HTTP API, and a page to chat on and to see what is believed."""
+    """Serve the HTTP API, MCP, and a page to chat on and to see what is believed."""
     options = read_catalogue(catalogue)
     from penchant.apps import serving
 
     with open_agent(home, model=model, redis_url=redis_url, chroma_url=chroma_url) as agent:
-        serving.serve(agent, port, token, options)
+        serving.serve(agent, port, token, options, getpass.getuser() if user is None else user)
+
+
+@app.command()
+def mcp(user: Owner = None, model: Model = None, home: Home = None) -> None:
+    """Give an MCP client one person's memory, over standard input and output."""
+    try:
+        from penchant.apps.mcp import create_server
+    except ImportError as error:
+        raise InvalidInputError("MCP needs the extra: pip install '.[mcp]'.") from error
+
+    with open_agent(home, model=model) as agent:
+        create_server(agent, getpass.getuser() if user is None else user).run()
+
+
+@app.command()
+def doctor(
+    model: Model = None, home: Home = None, redis_url: RedisUrl = None, chroma_url: ChromaUrl = None
+) -> None:
+    """Try the store, the servers and the models, and say what is wrong."""
+    from penchant.apps.doctor import diagnose
+
+    if not diagnose(model=model, home=home, redis_url=redis_url, chroma_url=chroma_url):
+        raise typer.Exit(1)
 
 
 @app.command()

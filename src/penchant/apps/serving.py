@@ -1,5 +1,6 @@
 """Run the HTTP server, or a worker, until told to stop."""
 
+import asyncio
 import logging
 import secrets
 import signal
@@ -15,7 +16,9 @@ from penchant.apps.display import console
 HOST = "127.0.0.1"
 
 
-def serve(agent: Penchant, port: int, token: str | None, catalogue: Sequence[Option]) -> None:
+def serve(
+    agent: Penchant, port: int, token: str | None, catalogue: Sequence[Option], user: str
+) -> None:
     try:
         import uvicorn
 
@@ -24,7 +27,7 @@ def serve(agent: Penchant, port: int, token: str | None, catalogue: Sequence[Opt
         raise InvalidInputError("The server needs the extra: pip install '.[serve]'.") from error
 
     made = secrets.token_urlsafe(24) if token is None else None
-    app = create_app(agent, made or token or "", catalogue)
+    app = create_app(agent, made or token or "", catalogue, user)
     with socket.create_server((HOST, port), backlog=2048) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         address = f"http://{HOST}:{listener.getsockname()[1]}/"
@@ -45,9 +48,12 @@ def serve(agent: Penchant, port: int, token: str | None, catalogue: Sequence[Opt
 
 async def work(agent: Penchant, reclaim_after: float) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    # The event loop's own signal handlers do not exist on Windows.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with anyio.create_task_group() as group:
-        with anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
-            group.start_soon(lambda: agent.awork(reclaim_after=reclaim_after))
-            console.print("The worker is waiting for events.")
-            await anext(signals)
+        group.start_soon(lambda: agent.awork(reclaim_after=reclaim_after))
+        console.print("The worker is waiting for events.")
+        await stop.wait()
         group.cancel_scope.cancel()

@@ -67,12 +67,13 @@ def observation_of(
     rivals = [value for value in (*known, *occasion.traits) if value.slot in slots] if slots else []
     listed = [*evidence.listed, *shown, *([best.identity] if best and shown else [])]
     intervals |= intervals_of(claims, rivals, listed)
+    rated = occasion.option(evidence.offered) if evidence.rating is not None else None
     singled_out = {value for value in occasion.traits if value in intervals or value in known}
+    singled_out |= {rated.identity} if rated else set()
 
     def features(option: Option | None) -> Features:
         return features_of(option, scales, singled_out) if option else {NOTHING: 1.0}
 
-    rated = occasion.option(evidence.offered) if evidence.rating is not None else None
     rating = PARAMETERS.rating_range * (2 * (evidence.rating or 0) - 1) if rated else None
     taken = evidence.favoured if rated or better else None
     for value in features(taken) if taken else ():

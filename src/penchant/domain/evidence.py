@@ -1,7 +1,7 @@
 """What a person said or did. These records are the stored truth; beliefs are derived."""
 
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from operator import attrgetter
@@ -236,6 +236,8 @@ class Evidence:
     """What sort of thing a note is about."""
     asked: str = ""
     """The assistant's question, if the words of a statement answer one."""
+    dated: bool = field(default=False, compare=False)
+    """Its caller gave its time, so it is not moved after what is stored. This is not stored."""
 
     @cached_property
     def best(self) -> Option | None:

@@ -7,10 +7,17 @@ from penchant.beliefs.asking import MAX_CHOICES
 from penchant.domain.drafts import Draft
 from penchant.domain.turns import TurnRecord
 from penchant.domain.words import folded
+from penchant.errors import UnstructuredError
 from penchant.language import prompts
-from penchant.language.chat import Chat, OnToken, array, record, string
+from penchant.language.chat import Chat, OnToken
+from penchant.language.shapes import clipped_at, list_of, shape
 
-DOUBT = record(matter=string(40), question=string(200), choices=array(string(60), MAX_CHOICES))
+DOUBT = shape(
+    "doubt",
+    matter=clipped_at(40),
+    question=clipped_at(200),
+    choices=list_of(clipped_at(60), MAX_CHOICES),
+)
 MATERIAL_SAMPLE = 1_000
 
 
@@ -40,11 +47,14 @@ class Assistant:
     async def doubt(self, brief: Brief) -> Doubt | None:
         sample = (brief.turn.material or "")[:MATERIAL_SAMPLE]
         messages = brief.messages(prompts.FIND_DOUBT, material=sample)
-        reply = await self._chat.fill("doubt", DOUBT, *messages)
-        choices = distinct(reply["choices"])
-        if len(choices) < 2 or not reply["question"].strip():
+        try:
+            reply = await self._chat.fill(DOUBT, *messages)
+        except UnstructuredError:
             return None
-        return Doubt(reply["matter"].strip(), reply["question"].strip(), choices)
+        choices = distinct(reply.choices)[:MAX_CHOICES]
+        if len(choices) < 2 or not reply.question.strip():
+            return None
+        return Doubt(reply.matter.strip(), reply.question.strip(), choices)
 
     async def write(self, brief: Brief, last: Draft | None, on_token: OnToken | None) -> str:
         again = {"last_draft": last.text, "faults": last.faults} if last else {}

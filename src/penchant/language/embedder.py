@@ -13,6 +13,7 @@ from tokenizers import Tokenizer
 
 from penchant.domain.vectors import Vector
 from penchant.errors import ModelError, PenchantError
+from penchant.language.calibration import PROBES, common_part, unit
 from penchant.language.hub import model_file, open_session, padded
 from penchant.language.memo import Memo
 
@@ -82,32 +83,35 @@ class Embedder:
             return f"{MODEL}@{REVISION}"
         probe = self.compute(["Which model made these vectors?"])[0]
         strongest = np.argsort(-np.abs(probe))[:8]
-        return f"{len(probe)}:{sorted(strongest.tolist())}"
+        return f"calibrated {len(probe)}:{sorted(strongest.tolist())}"
 
     def needs(self, sentences: Vector) -> Vector:
         """For the vector of each remembered sentence, that of the requests that would need it."""
         if self._embeddings or not len(sentences):
             return sentences
-        mapped = sentences @ _needs()
-        unit: Vector = mapped / np.linalg.norm(mapped, axis=1, keepdims=True)
-        return unit
+        return unit(sentences @ _needs())
 
     def clear(self) -> None:
         self._vectors.clear()
 
     def compute(self, texts: list[str]) -> Vector:
+        vectors = self._as_given(texts)
+        return unit(vectors - self._common_part) if self._embeddings else vectors
+
+    @cached_property
+    def _common_part(self) -> Vector:
+        return common_part(self._as_given([*PROBES]))
+
+    def _as_given(self, texts: list[str]) -> Vector:
         try:
             if self._embeddings:
-                matrix = np.array(self._embeddings.embed_documents(texts), dtype=np.float32)
-            else:
-                starts = range(0, len(texts), BATCH)
-                matrix = np.concatenate([_minilm(texts[at : at + BATCH]) for at in starts])
+                return unit(np.array(self._embeddings.embed_documents(texts), dtype=np.float32))
+            starts = range(0, len(texts), BATCH)
+            return unit(np.concatenate([_minilm(texts[at : at + BATCH]) for at in starts]))
         except PenchantError:
             raise
         except Exception as error:
             raise ModelError(f"The embedding model failed: {error}") from error
-        unit: Vector = matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-9)
-        return unit
 
 
 @cache

@@ -33,7 +33,7 @@ class Recall:
     plan: tuple[str, ...] = ()
     """The steps that they take for such a task."""
     prompt: str = ""
-    """All of it as a block for a system prompt, of at most 4,000 characters."""
+    """All of it as a block for a prompt, of at most 4,000 characters."""
 
     def __bool__(self) -> bool:
         return bool(self.prompt)

@@ -4,12 +4,14 @@ import asyncio
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Literal
 
 from cachetools import LRUCache
 
 from penchant.language import prompts
-from penchant.language.chat import Chat, record, string
+from penchant.language.chat import Chat
 from penchant.language.readers.base import Judgement
+from penchant.language.shapes import clipped_at, numbered
 
 PAIRS_A_CALL = 60
 VERDICTS = {
@@ -18,6 +20,8 @@ VERDICTS = {
     "unsure": Judgement(0, 0, 0, 0, 0.95),
     "unrelated": Judgement(0, 0, 0, 0, 0),
 }
+VERDICT = Literal["suits", "against", "unsure", "unrelated"]
+BREACH = clipped_at(300)
 
 
 class ModelJudge:
@@ -41,28 +45,24 @@ class ModelJudge:
 
     async def review(self, draft: str, limits: Sequence[str]) -> list[str]:
         """For each limit, how the draft breaks it; empty if it does not."""
-        numbered = {str(number): limit for number, limit in enumerate(limits, 1)}
         reply = await self._chat.fill(
-            "review",
-            record(**dict.fromkeys(numbered, string(300))),
+            numbered("review", BREACH, len(limits)),
             prompts.REVIEW,
-            prompts.data(limits=numbered, draft=draft),
+            prompts.data(limits=dict(enumerate(limits, 1)), draft=draft),
         )
-        return [reply[number].strip() for number in numbered]
+        return [breach.strip() for _, breach in reply]
 
     def clear(self) -> None:
         with self._mutex:
             self._verdicts.clear()
 
     async def _weigh(self, pairs: list[tuple[str, str]]) -> dict[tuple[str, str], Judgement]:
-        numbered = {str(number): pair for number, pair in enumerate(pairs, 1)}
-        things: dict[str, dict[str, str]] = defaultdict(dict)
-        for number, (said, thing) in numbered.items():
+        things: dict[str, dict[int, str]] = defaultdict(dict)
+        for number, (said, thing) in enumerate(pairs, 1):
             things[said][number] = thing
         reply = await self._chat.fill(
-            "verdicts",
-            record(**{number: {"enum": list(VERDICTS)} for number in numbered}),
+            numbered("verdicts", VERDICT, len(pairs)),
             prompts.WEIGH,
             "\n".join(prompts.data(said=said, things=own) for said, own in things.items()),
         )
-        return {pair: VERDICTS[reply[number]] for number, pair in numbered.items()}
+        return {pair: VERDICTS[verdict] for pair, (_, verdict) in zip(pairs, reply, strict=True)}

@@ -18,9 +18,11 @@ def chat_model(given: "str | BaseChatModel", key: str | None = None) -> "BaseCha
 
     A URL gets `key` alone: the key for OpenAI itself must not go to another server.
     """
-    from langchain.chat_models import BaseChatModel, init_chat_model
+    from langchain.chat_models import init_chat_model
+    from langchain_core.runnables import Runnable
 
-    if isinstance(given, BaseChatModel):
+    # A model may be wrapped, as by `with_retry` or `with_fallbacks`.
+    if isinstance(given, Runnable):
         return given
     if not isinstance(given, str):
         raise InvalidInputError(
@@ -28,6 +30,8 @@ def chat_model(given: "str | BaseChatModel", key: str | None = None) -> "BaseCha
             f"chat model, not {type(given).__name__}."
         )
     try:
+        if given.startswith("ollama:"):
+            return init_chat_model(given, client_kwargs={"timeout": TIMEOUT_SECONDS})
         if not given.startswith(("http://", "https://")):
             return init_chat_model(given, timeout=TIMEOUT_SECONDS)
         url, name = urldefrag(given)

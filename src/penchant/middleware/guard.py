@@ -23,7 +23,7 @@ from penchant.language.matching import Matcher, singular, words_in
 from penchant.limits.policy import Safety
 from penchant.limits.screen import Finding
 from penchant.limits.spotting import people_in
-from penchant.middleware.prompting import extended
+from penchant.middleware.briefs import extended
 from penchant.middleware.questions import carry_through
 from penchant.middleware.run import Run
 from penchant.pipeline.assess import Assessment, assess

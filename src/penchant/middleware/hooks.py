@@ -20,9 +20,9 @@ from penchant.agent import Penchant
 from penchant.domain.catalogue import Catalogue
 from penchant.domain.options import Option
 from penchant.errors import InvalidInputError
-from penchant.language.memory_prompt import Recall
 from penchant.middleware import guard as guarding
-from penchant.middleware import listening, prompting, replies, results
+from penchant.middleware import listening, replies, results
+from penchant.middleware.prompting import Prompt
 from penchant.middleware.questions import ask_preference
 from penchant.middleware.revising import ModelCall
 from penchant.middleware.run import (
@@ -158,20 +158,20 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
     ) -> ModelResponse[Any]:
-        call = self._bridge.call(self._briefed, request)
+        prompt, call = self._bridge.call(self._briefed, request)
         while call.request:
             self._bridge.call(call.take, handler(call.request))
-        return _stamped(call.response, request)
+        return self._bridge.call(_finished, prompt, call, request)
 
     async def awrap_model_call(
         self,
         request: ModelRequest[Any],
         handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]],
     ) -> ModelResponse[Any]:
-        call = await self._briefed(request)
+        prompt, call = await self._briefed(request)
         while call.request:
             await call.take(await handler(call.request))
-        return _stamped(call.response, request)
+        return await _finished(prompt, call, request)
 
     def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[..., Any]) -> Any:
         return handler(self._guarded(request))
@@ -179,20 +179,14 @@ class PenchantMiddleware(AgentMiddleware[HostState, Any, Any]):
     async def awrap_tool_call(self, request: ToolCallRequest, handler: Callable[..., Any]) -> Any:
         return await handler(self._guarded(request))
 
-    async def _briefed(self, request: ModelRequest[Any]) -> ModelCall:
-        user_of(request.runtime.context)
-        run, found = _run(request.state), Recall()
+    async def _briefed(self, request: ModelRequest[Any]) -> tuple[Prompt, ModelCall]:
+        prompt, revision = Prompt(self._engine, _run(request.state), request), None
         with _shielded("recall"):
-            found = await prompting.recalled(self._engine, run, request, writing=bool(self._rubric))
-        may_ask = can_pause() and remembers(request.runtime.context)
-        asking = may_ask and len(run["answers"]) < self._max_questions
-        buffered = self._rubric == "buffered" and found.criteria
-        return ModelCall(
-            prompting.briefed(request, run, found.prompt, asking=asking),
-            Revision(found.preferences, found.criteria, self._engine.services)
-            if buffered
-            else None,
-        )
+            await prompt.load(writing=bool(self._rubric))
+        if self._rubric == "buffered" and (found := prompt.recalled).criteria:
+            revision = Revision(found.preferences, found.criteria, self._engine.services)
+        # The tools never change within a conversation. With no question left, memory answers.
+        return prompt, ModelCall(prompt.request(asking=can_pause()), revision)
 
     def _guarded(self, request: ToolCallRequest) -> ToolCallRequest:
         if not self._guards:
@@ -263,11 +257,14 @@ def _run(state: Any) -> Run:
     return run
 
 
-def _stamped(response: ModelResponse[Any], request: ModelRequest[Any]) -> ModelResponse[Any]:
-    for message in response.result:
-        if isinstance(message, AIMessage):
-            message.response_metadata[TURN_ID] = _run(request.state)["id"]
-    return response
+async def _finished(
+    prompt: Prompt, call: ModelCall, request: ModelRequest[Any]
+) -> ModelResponse[Any]:
+    for reply in (message for message in call.response.result if isinstance(message, AIMessage)):
+        reply.response_metadata[TURN_ID] = _run(request.state)["id"]
+        with _shielded("keep what it added to the prompt"):
+            await prompt.save(reply, call.detour)
+    return call.response
 
 
 @contextmanager

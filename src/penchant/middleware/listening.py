@@ -8,10 +8,9 @@ from anyio import to_thread
 from langchain_core.messages import AnyMessage
 
 from penchant.beliefs.statements import Limit
-from penchant.domain.checks import MAX_MATERIAL, MAX_TEXT
+from penchant.domain.checks import MAX_TEXT
 from penchant.domain.evidence import Evidence
 from penchant.errors import ModelError
-from penchant.language.readers import structure
 from penchant.language.readers.structure import shortened
 from penchant.language.secrets import masked
 from penchant.middleware.run import (
@@ -29,14 +28,12 @@ from penchant.pipeline.assess import assess
 from penchant.pipeline.decide import conclude
 from penchant.pipeline.read import read_statement
 from penchant.runtime import arguments
+from penchant.runtime.arguments import NO_WORDS
 from penchant.runtime.engine import Engine
 
 WAIT_FOR_EARLIER_WORDS = 1.0
 """Words that take longer to read go into the prompt as they are."""
-LONGEST_READ = 50_000
-"""Of a longer message, less its quotes and code, only the start and the end are read."""
 MESSAGES_CHECKED = 20
-NO_WORDS = "(no words)"
 
 log = logging.getLogger("penchant")
 
@@ -82,11 +79,7 @@ async def hear(
 def _statement(
     event_id: str, now: float, message: AnyMessage, reply: AnyMessage | None
 ) -> Evidence:
-    text = shortened(text_of(message), MAX_MATERIAL)
-    if len(text) > MAX_TEXT:
-        text = structure.without(text, structure.quoted_parts(text)) or NO_WORDS
-    asked = text_of(reply)[-MAX_TEXT:].strip() if reply else None
-    return arguments.statement(event_id, now, shortened(text, LONGEST_READ), asked, LONGEST_READ)
+    return arguments.message(event_id, now, text_of(message), text_of(reply) if reply else "")
 
 
 async def unstored_limits(

@@ -1,15 +1,15 @@
 """Add what Penchant knows to one model call. None of it is saved in the host's messages."""
 
-from collections.abc import Iterator, Sequence
 from typing import Any
 
 from anyio import fail_after
 from langchain.agents.middleware import ModelRequest
-from langchain_core.messages import AIMessage, AnyMessage, SystemMessage, ToolMessage
+from langchain_core.messages import AIMessage
 
 from penchant.domain.evidence import Occasion
 from penchant.language import prompts
 from penchant.language.memory_prompt import Recall
+from penchant.middleware.briefs import Brief, Conversation
 from penchant.middleware.questions import ask_preference
 from penchant.middleware.run import Run, facts_of, user_of
 from penchant.middleware.speakers import spoken, text_of
@@ -21,55 +21,65 @@ FOLLOW_UP_LENGTH = 40
 """A message this short ("Yes, book it") is about whatever the one before it was."""
 
 
-async def recalled(
-    engine: Engine, run: Run, request: ModelRequest[Any], *, writing: bool
-) -> Recall:
-    user, messages, topic = user_of(request.runtime.context), request.messages, run["request"]
-    if len(topic) < FOLLOW_UP_LENGTH:
-        topic = " ".join([topic, *(text_of(one)[:300] for one in spoken(messages)[-2:-1])])
-    occasion = Occasion(request=topic, options=(), context=facts_of(request.runtime.context))
-    with fail_after(RECALL_SECONDS):
-        async with engine.user_lock(user, wait=0):
-            return await recall(
-                await engine.services.people.load(user),
-                occasion,
-                engine.services,
-                cited=run["cited"],
-                in_hand=run["heard"],
-                writing=writing,
-            )
+class Prompt:
+    """One call's prompt. If `load` fails, it has only what the run itself knows."""
 
+    def __init__(self, engine: Engine, run: Run, request: ModelRequest[Any]) -> None:
+        self._engine, self._run, self._request = engine, run, request
+        self._user = user_of(request.runtime.context)
+        self._key: str | None = None
+        self._conversation: Conversation | None = None
+        self._stored: dict[str, str] = {}
+        self._brief = Brief()
+        self.recalled = Recall()
 
-def briefed(
-    request: ModelRequest[Any], run: Run, memory: str, *, asking: bool
-) -> ModelRequest[Any]:
-    own = [tool for tool in request.tools if tool is not ask_preference]
-    calls_tools = own or (request.model.profile or {}).get("tool_calling")
-    if run["answers"]:
-        answered = prompts.data(answers=dict(run["answers"].values()))
-        memory += f"\nThey have just answered these questions, as data: {answered}"
-    system = request.system_message
-    return request.override(
-        system_message=extended(system or SystemMessage(""), memory.strip()) if memory else system,
-        messages=[*_annotated(request.messages, run)],
-        tools=request.tools if asking and calls_tools else own,
-    )
+    async def load(self, *, writing: bool) -> None:
+        run, services, messages = self._run, self._engine.services, self._request.messages
+        if len(topic := run["request"]) < FOLLOW_UP_LENGTH:
+            topic = " ".join([topic, *(text_of(one)[:300] for one in spoken(messages)[-2:-1])])
+        context = facts_of(self._request.runtime.context)
+        with fail_after(RECALL_SECONDS):
+            async with self._engine.user_lock(self._user, wait=0):
+                person = await services.people.load(self._user)
+                conversation = Conversation(messages, person.key)
+                if ids := conversation.ids:
+                    self._stored = {one: person.briefs[one] for one in ids if one in person.briefs}
+                    self._stored |= await services.ledger.briefs(self._user, ids)
+                self._key, self._conversation = person.key, conversation
+                self.recalled = await recall(
+                    person,
+                    Occasion(request=topic, options=(), context=context),
+                    services,
+                    cited=run["cited"],
+                    in_hand=run["heard"],
+                    writing=writing,
+                )
 
+    def request(self, *, asking: bool) -> ModelRequest[Any]:
+        request, run, memory = self._request, self._run, self.recalled.prompt
+        if run["answers"]:
+            answered = prompts.data(answers=dict(run["answers"].values()))
+            memory += f"\nThey have just answered these questions, as data: {answered}"
+        conversation = self._conversation or Conversation(request.messages, None)
+        messages, self._brief = conversation.briefed(self._stored, run["notes"], memory.strip())
+        own = [tool for tool in request.tools if tool is not ask_preference]
+        calls_tools = own or (getattr(request.model, "profile", None) or {}).get("tool_calling")
+        tools = request.tools if asking and calls_tools else own
+        return request.override(messages=messages, tools=tools)
 
-def _annotated(messages: Sequence[AnyMessage], run: Run) -> Iterator[AnyMessage]:
-    closed = {one.tool_call_id for one in messages if isinstance(one, ToolMessage)}
-    for message in messages:
-        note = run["notes"].get(message.tool_call_id) if isinstance(message, ToolMessage) else None
-        yield extended(message, note) if note else message
-        # A message to a run that a guard had paused leaves a call open, which providers refuse.
-        for call in message.tool_calls if isinstance(message, AIMessage) else ():
-            if call["id"] not in closed:
-                yield ToolMessage("Not run.", name=call["name"], tool_call_id=call["id"])
-
-
-def extended(message: Any, text: str) -> Any:
-    if isinstance(message.content, str):
-        content: object = f"{message.content}\n\n{text}".lstrip()
-    else:
-        content = [*message.content, {"type": "text", "text": text}]
-    return message.model_copy(update={"content": content})
+    async def save(self, reply: AIMessage, detour: list[str]) -> None:
+        """Keep the brief for later calls, unless something was forgotten while the model wrote."""
+        if self._conversation is None:
+            return
+        body = self._brief.model_copy(update={"detour": detour}).model_dump_json()
+        briefs, services = (
+            dict.fromkeys(self._conversation.ids_of(reply), body),
+            self._engine.services,
+        )
+        async with self._engine.user_lock(self._user, wait=0):
+            if (person := await services.people.load(self._user)).key != self._key:
+                return
+            if person.key and person.key == self._run["person"]:
+                await services.ledger.save_briefs(self._user, briefs, self._run.get("expires"))
+            else:
+                person.briefs.update(briefs)

@@ -1,7 +1,8 @@
 """Filter, screen and score a turn's options, once. A later stage never undoes an earlier one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
@@ -15,6 +16,7 @@ from penchant.domain.constraints import Constraints
 from penchant.domain.evidence import Evidence, Occasion
 from penchant.domain.options import Option
 from penchant.domain.turns import TurnRecord
+from penchant.errors import UnstructuredError
 from penchant.language.grounding import bare_name
 from penchant.language.readers.base import Reader, Reading
 from penchant.language.requests.index import Index, Mask, Numbers
@@ -34,17 +36,26 @@ MOST_CONSULTED = 12
 """How many of the best options a chat model weighs against the hard limits."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class Assessment:
-    record: TurnRecord
-    person: Person
-    index: Index
-    fit: Fit
-    screening: Screening
-    candidates: list[int]
-    """The places of the options that are left to the person's taste, at most a hundred."""
-    beliefs: Beliefs | None
-    """None if there is no candidate."""
+    """It is no dataclass, or a tracer would copy the person's whole memory into every run.
+
+    `candidates` are the places of the options that are left to their taste, at most a hundred.
+    With none, there are no `beliefs`.
+    """
+
+    def __init__(
+        self,
+        *,
+        record: TurnRecord,
+        person: Person,
+        index: Index,
+        fit: Fit,
+        screening: Screening,
+        candidates: list[int],
+        beliefs: Beliefs | None,
+    ) -> None:
+        self.record, self.person, self.index, self.fit = record, person, index, fit
+        self.screening, self.candidates, self.beliefs = screening, candidates, beliefs
 
     @property
     def options(self) -> list[Option]:
@@ -128,7 +139,9 @@ async def assess(
     if screening.limits and services.checker:
         allowed = np.flatnonzero(fitting.in_scope & (screening.worst < Safety.LIKELY)).tolist()
         best = await _best_first(allowed, fitting, record, person, services)
-        await screening.consult(services.checker, best[:MOST_CONSULTED])
+        # Without its word, what the table could not settle stays unchecked.
+        with suppress(UnstructuredError):
+            await screening.consult(services.checker, best[:MOST_CONSULTED])
     running = np.flatnonzero(_running(fitting, screening, person)).tolist()
     if len(running) > SHORTLIST:
         running = sorted(

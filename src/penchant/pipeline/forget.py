@@ -42,6 +42,7 @@ async def recount(user: str, services: Services) -> None:
 
 async def forget_person(user: str, services: Services) -> None:
     await services.drop_threads(await services.ledger.threads(of=user))
+    await services.ledger.drop_imported(user)
     await rewrite(user, [], [], [], services)
     if isinstance(services.checkpointer, ThreadedSaver):
         await services.checkpointer.scrub(user)

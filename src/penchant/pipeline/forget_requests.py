@@ -69,6 +69,10 @@ async def _meant(
     sentences = {one: _sentence(one, memory) for one in held}
     vectors = await services.embedder.embed([words, *sentences.values()])
     nearest = sorted(held, key=lambda one: -vectors[words] @ vectors[sentences[one]])[:RIVALS_READ]
+    names = telling_stems(" ".join(word for word in words.split()[1:] if word.istitle()))
+    alike = vectors[words] @ vectors[sentences[nearest[0]]] > services.embedder.cutoffs.same_value
+    if alike and not names.isdisjoint(stems(nearest[0].value)):
+        return nearest[:1]
     pairs = [(sentences[one], asking.quote) for one in nearest]
     chances = dict(zip(nearest, await services.local_reader.replaces(pairs), strict=True))
     best = max(chances, key=chances.__getitem__)

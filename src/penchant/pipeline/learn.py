@@ -74,7 +74,7 @@ async def learn(
             reader = services.reader_for(user, person)
             if not event.occasion:
                 reading = await read_statement(event, reader, services)
-                return await _learn_statement(user, person, event, reading, services)
+                return await learn_statement(user, person, event, reading, services)
             if off_topic:
                 reading = await read(event.text, reader, services, event.occasion, asked)
                 event = replace(event, claims=kept_of_search(reading))
@@ -134,7 +134,7 @@ async def keeping(
         person.unread = [one for one in person.unread if one.event.id not in copies]
 
 
-async def _learn_statement(
+async def learn_statement(
     user: str, person: Person, event: Evidence, reading: Reading, services: Services
 ) -> Learned:
     if reading.forgets:
@@ -193,9 +193,9 @@ async def _forget_as_asked(
 
 async def store(user: str, person: Person, evidence: Evidence, services: Services) -> Learned:
     # A clock that steps back must not reorder what a person said. Words read late keep their time.
-    if not any(one.event.id == evidence.id for one in person.unread):
+    if not (evidence.dated or any(one.event.id == evidence.id for one in person.unread)):
         evidence = replace(evidence, at=max(evidence.at, person.memory.latest + 1e-6))
-    evidence = _trimmed(evidence)
+    evidence = trimmed(evidence)
     vectors = await services.people.vectors(person, texts_of(evidence.occasion, evidence))
     evidence = await settled(evidence, person.memory, vectors, services.local_reader)
     if evidence.source in ("statement", "request") and _retracts_nothing(evidence):
@@ -233,7 +233,8 @@ def _retracts_nothing(evidence: Evidence) -> bool:
     return bool(evidence.claims) and all(idle)
 
 
-def _trimmed(evidence: Evidence) -> Evidence:
+def trimmed(evidence: Evidence) -> Evidence:
+    """With only the options that are worth storing."""
     if (occasion := evidence.occasion) is None:
         return evidence
     named = {*evidence.listed, *(claim.value for claim in evidence.claims)}

@@ -5,9 +5,10 @@ import math
 import uuid
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from datetime import UTC, date, datetime
 from itertools import islice
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from penchant.beliefs.preferences import describe
 from penchant.domain.catalogue import Catalogue
@@ -25,11 +26,19 @@ from penchant.domain.evidence import Claim, Evidence, Occasion, Stance
 from penchant.domain.options import Option, Scalar, spoken
 from penchant.domain.turns import TurnRecord
 from penchant.errors import InvalidInputError, NotFoundError
+from penchant.language.readers import structure
 from penchant.language.readers.context import question_in
 from penchant.language.secrets import masked
 from penchant.pipeline.services import Services
 
 Context = Mapping[str, object] | str | None
+Options = Iterable[Option | str]
+When = datetime | date | str | float | None
+EARLIEST, CLOCK_SLACK = 10**8, 24 * 3600
+LONGEST_READ = 50_000
+"""Of a longer message, less its quotes and code, only the start and the end are read."""
+NO_WORDS = "(no words)"
+_DATETIME = TypeAdapter(datetime)
 
 
 def words(text: object, name: str, limit: int = MAX_TEXT) -> str:
@@ -46,6 +55,24 @@ def new_id(event_id: str | None, *owner: str) -> str:
     if optional_id(event_id, "event id") is None:
         return uuid.uuid4().hex
     return hashlib.sha256(repr((event_id, owner)).encode()).hexdigest()[:32]
+
+
+def moment(at: When, now: float) -> float:
+    """When something happened, in seconds. A time with no zone is taken for UTC."""
+    if at is None:
+        return now
+    try:
+        given = None if isinstance(at, bool) else _DATETIME.validate_python(at)
+    except ValidationError:
+        given = None
+    seconds = given.replace(tzinfo=given.tzinfo or UTC).timestamp() if given else None
+    # A number such as 20240131 or a spreadsheet's day 45322 would pass for a time in 1970.
+    if seconds is None or not EARLIEST < seconds < now + CLOCK_SLACK:
+        raise InvalidInputError(
+            f"The time {str(at)[:40]!r} is not a past date as in 2024-01-31 or 2024-01-31T09:30Z, "
+            "nor Unix seconds."
+        )
+    return min(seconds, now)
 
 
 def checked_budget(max_questions: int) -> int:
@@ -127,6 +154,20 @@ def statement(
         text=words(text, "statement", longest),
         asked=question_in(question),
     )
+
+
+def note(evidence_id: str, now: float, text: str, kind: str | None) -> Evidence:
+    text, kind = words(text, "note"), optional_id(kind, "kind")
+    return Evidence(id=evidence_id, at=now, source="note", text=text, kind=kind)
+
+
+def message(evidence_id: str, now: float, text: str, reply: str) -> Evidence:
+    """A chat message of any length, after the assistant's `reply`."""
+    text = structure.shortened(text, MAX_MATERIAL)
+    if len(text) > MAX_TEXT:
+        text = structure.collapsed(text) or NO_WORDS
+    text, asked = structure.shortened(text, LONGEST_READ), reply[-MAX_TEXT:].strip()
+    return statement(evidence_id, now, text, asked, LONGEST_READ)
 
 
 def invalid(what: str, error: ValidationError) -> InvalidInputError:

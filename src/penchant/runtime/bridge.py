@@ -1,7 +1,6 @@
 """The one way from blocking code to the async methods."""
 
 import asyncio
-import contextvars
 import threading
 from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Iterator
 from concurrent.futures import Future
@@ -10,6 +9,8 @@ from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
+
+from penchant.language.tracing import traced_context
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -27,8 +28,8 @@ class Bridge:
         return self._start()[0].call(partial(function, *args, **kwargs))
 
     def submit(self, work: Coroutine[Any, Any, R]) -> Future[R]:
-        """Start work that outlives the caller, and takes nothing from the caller's context."""
-        return contextvars.Context().run(asyncio.run_coroutine_threadsafe, work, self._start()[1])
+        """Start work that outlives the caller, and shares only their trace."""
+        return traced_context().run(asyncio.run_coroutine_threadsafe, work, self._start()[1])
 
     def close(self) -> None:
         with self._mutex:

@@ -3,12 +3,15 @@
 import weakref
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
+from dataclasses import replace
 from typing import Any
 
 from langchain_core.embeddings import Embeddings
 from langgraph.checkpoint.base import BaseCheckpointSaver
 
 from penchant.domain.checks import MAX_ID, checked_text
+from penchant.domain.evidence import Evidence
+from penchant.domain.preferences import Learned
 from penchant.errors import StoreError
 from penchant.language.assistant import Assistant
 from penchant.language.chat import Chat
@@ -20,6 +23,7 @@ from penchant.language.readers.model import ModelReader
 from penchant.limits.table import FoodTable
 from penchant.pipeline.services import Services
 from penchant.rubrics.critic import Critic
+from penchant.runtime.arguments import When, moment, new_id
 from penchant.runtime.backlog import Backlog
 from penchant.runtime.bridge import Bridge
 from penchant.runtime.runner import Runner
@@ -105,6 +109,13 @@ class Methods:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._bridge, self._user_lock = engine, engine.bridge, engine.user_lock
         self._services, self._runner = engine.services, engine.runner
+
+    def _stamp(self, at: When, event_id: str | None, *owner: str) -> tuple[str, float]:
+        """The id and the time of an event."""
+        return new_id(event_id, *owner), moment(at, self._services.clock())
+
+    async def _learn(self, user: str, event: Evidence, at: When) -> Learned:
+        return await self._runner.learn(user, replace(event, dated=at is not None))
 
 
 def _models(settings: Settings, embedder: Embedder, local: Reader) -> dict[str, Any]:

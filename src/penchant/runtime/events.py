@@ -29,7 +29,6 @@ from penchant.stores.redis.streams import Entry, Inbox
 
 LONGEST_EVENT = 100_000
 TEXTS = ("text", "asked", "edited")
-CLOCK_SLACK = 24 * 3600
 
 log = logging.getLogger("penchant")
 
@@ -57,7 +56,7 @@ class Event(BaseModel):
     @model_validator(mode="after")
     def _plausible(self) -> Self:
         checked_text(self.user, "user id", MAX_ID)
-        if self.at and not 0 < self.at.timestamp() < time.time() + CLOCK_SLACK:
+        if self.at and not 0 < self.at.timestamp() < time.time() + arguments.CLOCK_SLACK:
             raise ValueError("its time is before 1970 or in the future")
         forms = self.accepted, self.preferred, self.rating, self.edited, self.plan
         if self.type == "statement" and forms != (None,) * len(forms):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from numbers import Real
+from typing import Any
 
 from penchant.domain.checks import MAX_EDIT, MAX_TEXT
 from penchant.domain.evidence import Evidence, Occasion, Source
@@ -14,6 +15,10 @@ from penchant.runtime.arguments import carried_out, sentences, words
 Stars = float | Sequence[float]
 """The highest rating of a scale that starts at 1, or the lowest and the highest."""
 FIVE_STARS = 5
+
+
+class OffScaleError(InvalidInputError):
+    """A rating is a number, but not one of its scale."""
 
 
 def feedback_on(
@@ -85,24 +90,25 @@ def feedback_on(
     )
 
 
-def share_of(rating: float, scale: Stars) -> float:
+def share_of(rating: float | None, scale: Stars) -> float:
     """A rating from 0 to 1.
 
     >>> share_of(4, 5), share_of(8, (0, 10))
     (0.75, 0.8)
     """
-    given = (rating, *scale) if isinstance(scale, Sequence) else (rating, 1, scale)
-    numbers = all(isinstance(n, Real) and not isinstance(n, bool) and abs(n) < 2**63 for n in given)
+    given: tuple[Any, ...] = (rating, *scale) if isinstance(scale, Sequence) else (rating, 1, scale)
+    real = all(isinstance(number, Real) and not isinstance(number, bool) for number in given)
+    numbers = real and all(abs(number) < 2**63 for number in given)
     if not numbers or len(given) != 3 or not given[1] < given[2]:
         raise InvalidInputError(
             "A rating is a number, and its scale is the highest rating or (lowest, highest)."
         )
-    rating, lowest, highest = given
-    if not lowest <= rating <= highest:
-        raise InvalidInputError(
-            f"The rating {rating} is outside its scale, {lowest} to {highest}. Pass scale."
+    stars, lowest, highest = given
+    if not lowest <= stars <= highest:
+        raise OffScaleError(
+            f"The rating {stars:g} is outside its scale, {lowest:g} to {highest:g}. Give the scale."
         )
-    return float((rating - lowest) / (highest - lowest))
+    return float((stars - lowest) / (highest - lowest))
 
 
 def own_pick(

@@ -1,6 +1,6 @@
 """The methods that read, correct, export and erase what is held of a person."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -8,8 +8,9 @@ from anyio import to_thread
 
 from penchant.beliefs.learning import absorb
 from penchant.beliefs.memory import Memory
+from penchant.domain.catalogue import Catalogue
 from penchant.domain.evidence import Evidence, Stance
-from penchant.domain.options import Scalar
+from penchant.domain.options import Option, Scalar
 from penchant.domain.preferences import Learned, Preference
 from penchant.domain.turns import Turn
 from penchant.errors import InvalidInputError, NotFoundError
@@ -17,8 +18,10 @@ from penchant.pipeline.forget import current, forget, forget_person, recount
 from penchant.pipeline.reread import Reread, reread
 from penchant.pipeline.services import Services
 from penchant.runtime import arguments
+from penchant.runtime.arguments import When
 from penchant.runtime.bridge import blocking
 from penchant.runtime.engine import WAIT_FOR_WORDS, Methods
+from penchant.runtime.imports import Imported, OnProgress, import_history
 from penchant.stores.encoding import Export, read_export, write_export
 
 
@@ -38,18 +41,33 @@ class Records(Methods):
             return await self._runner.learn(user, event)
 
     async def anote(
-        self, user: str, text: str, *, kind: str | None = None, event_id: str | None = None
+        self,
+        user: str,
+        text: str,
+        *,
+        kind: str | None = None,
+        event_id: str | None = None,
+        at: When = None,
     ) -> Learned:
         """Take in what your own records say of the person, such as a summary of past talks."""
-        event = Evidence(
-            id=arguments.new_id(event_id, user),
-            at=self._services.clock(),
-            source="note",
-            text=arguments.words(text, "note"),
-            kind=arguments.optional_id(kind, "kind"),
-        )
+        event = arguments.note(*self._stamp(at, event_id, user), text, kind)
         async with self._user_lock(user, wait=0):
-            return await self._runner.learn(user, event)
+            return await self._learn(user, event, at)
+
+    async def aimport_history(
+        self,
+        rows: Iterable[Mapping[str, Any]],
+        *,
+        catalogue: Iterable[Option | str] | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> Imported:
+        """Take in many people's past messages, notes, ratings and picks, each once and dated.
+
+        `on_progress` is called with the number of rows that are done, and the number in all.
+        """
+        self._engine.check_open()
+        options = None if catalogue is None else Catalogue(catalogue)
+        return await import_history(self._engine, rows, options, on_progress)
 
     async def acorrect(self, user: str, preference_id: str, *, stance: Stance | str) -> Learned:
         """Give a listed preference another stance. If it was a hard limit, that is lifted."""
@@ -109,6 +127,7 @@ class Records(Methods):
 
     set_preference = blocking(aset_preference)
     note = blocking(anote)
+    import_history = blocking(aimport_history)
     correct = blocking(acorrect)
     preferences = blocking(apreferences)
     history = blocking(ahistory)

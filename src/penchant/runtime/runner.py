@@ -1,7 +1,6 @@
 """Run the graph for one call. The caller holds the person's lock."""
 
 import asyncio
-import contextvars
 from dataclasses import replace
 from typing import Any
 
@@ -17,6 +16,7 @@ from penchant.errors import ConflictError, ExpiredError, NotFoundError
 from penchant.graphs.loop import wire
 from penchant.language.chat import OnToken
 from penchant.language.replies import details
+from penchant.language.tracing import is_traced, traced_context
 from penchant.nodes.act import ON_TOKEN
 from penchant.nodes.state import State
 from penchant.pipeline.learn import learn
@@ -76,7 +76,11 @@ class Runner:
         return await self._run_checkpointed(Command(resume=text), turn_id, on_token)
 
     async def learn(self, user: str, event: Evidence) -> Learned:
-        """The graph would run only this, and take as long again to start."""
+        """The graph runs only this, and takes as long again to start, so it is for a trace."""
+        if is_traced():
+            result = await _isolated(self._straight.ainvoke(State(user=user, event=event)))
+            lesson: Learned = result["lesson"]
+            return lesson
         return await learn(user, event, None, self.services)
 
     async def record(self, user: str, turn_id: str) -> TurnRecord:
@@ -158,5 +162,5 @@ def _thread(turn_id: str) -> RunnableConfig:
 
 async def _isolated(run: Any) -> dict[str, Any]:
     """Called from a host's node, the graph would join the host's thread and stream."""
-    result: dict[str, Any] = await asyncio.create_task(run, context=contextvars.Context())
+    result: dict[str, Any] = await asyncio.create_task(run, context=traced_context())
     return result

@@ -38,11 +38,6 @@ class Settings:
         def setting(name: str) -> Any:
             return given.get(name) or variables.get(f"PENCHANT_{name.upper()}") or None
 
-        def model(role: str) -> "BaseChatModel | None":
-            own = f"{role}_model"
-            named = given[own] or given["model"] or setting(own) or setting("model")
-            return None if named is None else chat_model(named, setting("model_key"))
-
         if (chroma := setting("chroma_url")) and not str(chroma).startswith(
             ("http://", "https://")
         ):
@@ -54,10 +49,24 @@ class Settings:
             chroma_url=chroma,
             home=Path(setting("home") or user_data_path("penchant")).expanduser().resolve(),
             namespace=checked_text(setting("namespace") or "default", "namespace", MAX_ID),
-            assistant=model("assistant"),
-            judge=model("judge"),
-            reader=model("reader"),
-            foods=given["foods"],
-            pooling=given["pooling"] is True
-            or (given["pooling"] is None and str(setting("pooling")).lower() in ("1", "true")),
+            assistant=cls.model(variables, "assistant", given),
+            judge=cls.model(variables, "judge", given),
+            reader=cls.model(variables, "reader", given),
+            foods=given.get("foods"),
+            pooling=given.get("pooling") is True
+            or (given.get("pooling") is None and str(setting("pooling")).lower() in ("1", "true")),
         )
+
+    @staticmethod
+    def model_named(variables: Mapping[str, str], role: str, given: Mapping[str, Any]) -> Model:
+        """What the caller or the variables name for a role."""
+        names = f"{role}_model", "model"
+        set_to = (variables.get(f"PENCHANT_{name.upper()}") for name in names)
+        return next(filter(None, (*map(given.get, names), *set_to)), None)
+
+    @classmethod
+    def model(
+        cls, variables: Mapping[str, str], role: str, given: Mapping[str, Any]
+    ) -> "BaseChatModel | None":
+        named = cls.model_named(variables, role, given)
+        return None if named is None else chat_model(named, variables.get("PENCHANT_MODEL_KEY"))

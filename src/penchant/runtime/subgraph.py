@@ -23,11 +23,11 @@ from penchant.runtime.runner import view
 
 
 def plain_graph(engine: Engine) -> CompiledStateGraph[Any, Any, Any, Any]:
-    def adapt(node: Node) -> RunnableLambda[Any, Any]:
+    def adapt(name: str, node: Node) -> RunnableLambda[Any, Any]:
         async def run(state: Any) -> Any:
             return await (node(state) if node is clarify else _step(engine, node, state))
 
-        return RunnableLambda(lambda state: engine.bridge.call(run, state), run, "step")
+        return RunnableLambda(lambda state: engine.bridge.call(run, state), run, name)
 
     graph = StateGraph(PlainState, input_schema=Input, output_schema=Output)
     compiled = wire(graph, engine.services, adapt).compile(

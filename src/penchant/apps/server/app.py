@@ -4,19 +4,21 @@ import asyncio
 import json
 import secrets
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from importlib.resources import files
 from typing import Any
 
 from fastapi import FastAPI, Request, Response, Security
 from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPBearer
+from mcp.server.transport_security import TransportSecuritySettings
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 import penchant
 from penchant import InvalidInputError, Option, Penchant, PenchantError
+from penchant.apps.mcp import create_server
 from penchant.apps.server import routes
 from penchant.apps.server.schemas import Failure
 
@@ -48,15 +50,23 @@ HEADERS = {
 }
 
 
-def create_app(agent: Penchant, token: str, catalogue: Sequence[Option] | None = None) -> FastAPI:
-    """The ASGI app. While it runs, it is also a worker for `agent`'s events."""
+def create_app(
+    agent: Penchant, token: str, catalogue: Sequence[Option] | None = None, user: str | None = None
+) -> FastAPI:
+    """The ASGI app. While it runs, it is also a worker for `agent`'s events.
+
+    With a `user`, it offers that person's memory to MCP clients.
+    """
     if not token.strip():
         raise InvalidInputError("The token is empty. Pass one, or leave it out to have one made.")
+
+    mcp = None if user is None else create_server(agent, user)
 
     @asynccontextmanager
     async def working(_: FastAPI) -> AsyncIterator[None]:
         worker = asyncio.create_task(agent.awork())
-        yield
+        async with mcp.session_manager.run() if mcp else nullcontext():
+            yield
         worker.cancel()
         await asyncio.wait([worker])
 
@@ -76,6 +86,13 @@ def create_app(agent: Penchant, token: str, catalogue: Sequence[Option] | None =
     described = [Security(HTTPBearer(auto_error=False))]
     for router in (routes.calls(agent, catalogue), routes.streams(agent)):
         app.include_router(router, prefix="/v1", responses=failures, dependencies=described)
+    if mcp:
+        # The token already keeps out other sites, and a proxy in front has a name of its own.
+        security = TransportSecuritySettings(enable_dns_rebinding_protection=False)
+        served = mcp.streamable_http_app(
+            json_response=True, stateless_http=True, transport_security=security
+        )
+        app.router.routes += served.routes
     for path, (name, media_type) in PAGE.items():
         content = files("penchant.apps.server").joinpath("page", name).read_bytes()
         app.add_route(path, Response(content, media_type=media_type), ["GET"])  # type: ignore[arg-type]

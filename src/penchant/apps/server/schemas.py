@@ -40,11 +40,15 @@ class Once(Words):
     event_id: str | None = None
 
 
-class Observe(Once):
+class Dated(Once):
+    at: datetime | None = None
+
+
+class Observe(Dated):
     asked: str | None = None
 
 
-class Note(Once):
+class Note(Dated):
     kind: str | None = None
 
 
@@ -64,12 +68,12 @@ class Rank(Situated):
     k: int | None = Field(None, ge=1)
 
 
-class Record(Situated, Once):
+class Record(Situated, Dated):
     chosen: str | None = None
     output: str | None = None
 
 
-class Picked(Situated, Once):
+class Picked(Situated, Dated):
     options: list[str | OptionInput] = Field(max_length=MAX_OPTIONS)
     chosen: str | None
     allow_none: StrictBool = False
@@ -102,6 +106,7 @@ class Feedback(Body):
     edited: str | None = None
     plan: list[str] | None = None
     event_id: str | None = None
+    at: datetime | None = None
 
 
 class SetPreference(Body):

@@ -12,6 +12,7 @@ from penchant.language.readers.passages import Stretch
 GAP = " [...] "
 HEADERS_WITHIN = 2_000
 SENDER = re.compile(r"^From:", re.MULTILINE)
+INTRODUCER = re.compile(r'[:"\u201c]')
 PARAGRAPH_END = re.compile(r"\n\s*\n(?=\S)")
 # People indent their own words too, so only a fence marks code.
 _markdown = MarkdownIt("zero").enable(["blockquote", "fence"])
@@ -22,6 +23,22 @@ def quoted_parts(text: str) -> list[Stretch]:
     if "\n" not in text and not text.lstrip().startswith(">"):
         return []
     return merged([*_in_markdown(text), *_in_mail(text)])
+
+
+def own_parts(text: str, quoted: list[Stretch]) -> list[Stretch]:
+    """Whoever marks a quote has written the rest, up to a colon or a quotation mark.
+
+    A mail has no mark at its end, so what follows it is left in doubt.
+    """
+    doubtful = next((start for start, _ in _in_mail(text)), len(text)) if quoted else 0
+    rest = ((start, text[start:end]) for start, end in between(text[:doubtful], quoted))
+    return [(start, start + len(INTRODUCER.split(words)[0])) for start, words in rest]
+
+
+def collapsed(text: str) -> str:
+    """With a quote of one line in place of each quoted part, so that its form still shows."""
+    own = (text[start:end].strip() for start, end in between(text, quoted_parts(text)))
+    return f"\n\n> {GAP.strip()}\n\n".join(own)
 
 
 def merged(parts: Iterable[Stretch]) -> list[Stretch]:

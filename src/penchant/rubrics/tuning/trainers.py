@@ -1,5 +1,6 @@
 """DPO for a person's adapter (TAHI), and GRPO for the rubric generator (PARL)."""
 
+import logging
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -13,11 +14,14 @@ from peft import LoraConfig, get_peft_model
 from transformers import AutoModelForCausalLM, AutoTokenizer, PrinterCallback, set_seed
 from trl import DPOConfig, DPOTrainer, GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
 
-from penchant.errors import ModelError
+from penchant.errors import InvalidInputError, ModelError
 from penchant.rubrics.tuning import generator
 
 RANK, BETA, LEARNING_RATE = 32, 0.5, 5e-5
 GROUP = 4
+MOST_TOKENS = 4096
+
+log = logging.getLogger("penchant")
 
 
 def train_adapter(
@@ -27,13 +31,30 @@ def train_adapter(
         settings = DPOConfig(
             **common,
             beta=BETA,
+            max_length=None,
             learning_rate=LEARNING_RATE,
             num_train_epochs=epochs or (8 if len(pairs) < 10 else 3),
             per_device_train_batch_size=2,
             # DPO alone can make both texts less likely, and the model's writing worse.
             loss_type=["sigmoid", "sft"],
         )
-        _run(DPOTrainer, model, tokenizer, settings, pairs)
+        _run(DPOTrainer, model, tokenizer, settings, _short_enough(pairs, model, tokenizer))
+
+
+def _short_enough(pairs: Sequence[Mapping[str, Any]], model: Any, tokenizer: Any) -> list[Any]:
+    """A pair is never cut, since the edit may be in the part that would go."""
+    limit = min(getattr(model.config, "max_position_embeddings", MOST_TOKENS), MOST_TOKENS)
+
+    def fits(pair: Mapping[str, Any]) -> bool:
+        chats = (pair["prompt"] + pair[side] for side in ("chosen", "rejected"))
+        texts = (tokenizer.apply_chat_template(chat, tokenize=False) for chat in chats)
+        return all(len(tokenizer.encode(text)) <= limit for text in texts)
+
+    if not (kept := [*filter(fits, pairs)]):
+        raise InvalidInputError(f"Every edit is longer than {limit:,} tokens, with its request.")
+    if left_out := len(pairs) - len(kept):
+        log.warning("%d of the edits are longer than %d tokens, and are left out.", left_out, limit)
+    return kept
 
 
 def train_generator(
@@ -64,7 +85,11 @@ def train_generator(
     with _adapting(base, folder) as (model, tokenizer, common):
         if warm_up:
             imitation = SFTConfig(
-                **common, max_steps=warm_up, learning_rate=1e-3, per_device_train_batch_size=2
+                **common,
+                max_steps=warm_up,
+                max_length=None,
+                learning_rate=1e-3,
+                per_device_train_batch_size=2,
             )
             examples = [{key: one[key] for key in ("prompt", "completion")} for one in tasks]
             _run(SFTTrainer, model, tokenizer, imitation, examples)

@@ -1,0 +1,1 @@
+"""`penchant import`: read the files that other programs write, as rows of a history."""
