@@ -56,16 +56,15 @@ class LocalReader:
         else:
             parts, quoted = _parts(text, names, asked)
         tagged = await self._tagged.get(part.passage for part in parts)
-        own_by_form = structure.own_parts(text, quoted)
+        in_doubt = structure.between(text, structure.own_parts(text, quoted))
         spans: list[Span] = []
         foreign: list[Stretch] = []
         flags = dict.fromkeys(FLAGS, 0.0)
         for part in parts:
             own, passage = tagged[part.passage], part.masked.passage
             marked = (span[:2] for span in part.placed(own.clauses) if span.tag == "quoted")
-            pasted = [
-                (a, b) for a, b in marked if not any(c <= a and b <= d for c, d in own_by_form)
-            ]
+            shared = ((max(a, c), min(b, d)) for a, b in marked for c, d in in_doubt)
+            pasted = [(start, end) for start, end in shared if start < end]
             if own.flags["foreign"] > 0.5 or not mostly_latin(passage):
                 foreign.append((part.start, part.start + len(passage)))
                 # Only English around it can show that foreign words are not theirs.
