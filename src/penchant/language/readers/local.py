@@ -56,15 +56,12 @@ class LocalReader:
         else:
             parts, quoted = _parts(text, names, asked)
         tagged = await self._tagged.get(part.passage for part in parts)
-        in_doubt = structure.between(text, structure.own_parts(text, quoted))
         spans: list[Span] = []
         foreign: list[Stretch] = []
         flags = dict.fromkeys(FLAGS, 0.0)
         for part in parts:
             own, passage = tagged[part.passage], part.masked.passage
-            marked = (span[:2] for span in part.placed(own.clauses) if span.tag == "quoted")
-            shared = ((max(a, c), min(b, d)) for a, b in marked for c, d in in_doubt)
-            pasted = [(start, end) for start, end in shared if start < end]
+            pasted = [span[:2] for span in part.placed(own.clauses) if span.tag == "quoted"]
             if own.flags["foreign"] > 0.5 or not mostly_latin(passage):
                 foreign.append((part.start, part.start + len(passage)))
                 # Only English around it can show that foreign words are not theirs.
@@ -126,12 +123,14 @@ class LocalReader:
 def _parts(text: str, names: Sequence[str], asked: str) -> tuple[list[Part], list[Stretch]]:
     """What the network is to read, and what the form of the message shows to be quoted."""
     quoted, parts = structure.quoted_parts(text), []
-    for start, end in passages(text):
-        if not any(first <= start and end <= last for first, last in quoted):
-            masked = Masked(text[start:end], names)
-            frame = frame_of(text, start) if len(text.strip()) > PASSAGE else ""
-            passage = Passage(masked.text, question_in(asked), frame, masked.expected)
-            parts.append(Part(start, masked, passage))
+    for offset, stop in structure.pieces(text):
+        piece = text[offset:stop]
+        for start, end in passages(piece):
+            if not any(first <= offset + start and offset + end <= last for first, last in quoted):
+                masked = Masked(piece[start:end], names)
+                frame = frame_of(piece, start) if len(piece.strip()) > PASSAGE else ""
+                passage = Passage(masked.text, question_in(asked), frame, masked.expected)
+                parts.append(Part(offset + start, masked, passage))
     return parts, quoted
 
 

@@ -12,7 +12,6 @@ from penchant.language.readers.passages import Stretch
 GAP = " [...] "
 HEADERS_WITHIN = 2_000
 SENDER = re.compile(r"^From:", re.MULTILINE)
-INTRODUCER = re.compile(r'[:"\u201c]')
 PARAGRAPH_END = re.compile(r"\n\s*\n(?=\S)")
 # People indent their own words too, so only a fence marks code.
 _markdown = MarkdownIt("zero").enable(["blockquote", "fence"])
@@ -25,14 +24,13 @@ def quoted_parts(text: str) -> list[Stretch]:
     return merged([*_in_markdown(text), *_in_mail(text)])
 
 
-def own_parts(text: str, quoted: list[Stretch]) -> list[Stretch]:
-    """Whoever marks a quote has written the rest, up to a colon or a quotation mark.
+def pieces(text: str) -> list[Stretch]:
+    """What is to be read apart. Read beside a marked quote, their own words pass for more of it.
 
-    A mail has no mark at its end, so what follows it is left in doubt.
+    A mail has no mark at its end, so a message with one is read whole.
     """
-    doubtful = next((start for start, _ in _in_mail(text)), len(text)) if quoted else 0
-    rest = ((start, text[start:end]) for start, end in between(text[:doubtful], quoted))
-    return [(start, start + len(INTRODUCER.split(words)[0])) for start, words in rest]
+    quoted = quoted_parts(text)
+    return between(text, quoted) if quoted and not any(_in_mail(text)) else [(0, len(text))]
 
 
 def collapsed(text: str) -> str:
