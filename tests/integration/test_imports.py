@@ -200,10 +200,12 @@ def test_a_dated_call_takes_its_place_in_the_history(agent, user):
     agent.observe(user, "I hate jazz.")
     agent.observe(user, "I love jazz.", at="2020-01-01")
     agent.note(user, "The user lives in Leeds.", at=date(2021, 1, 1))
+    for written in ("2021/02/13", "13.02.2021", "2/13/2021", "13 Feb 2021", 1613174400000):
+        assert agent.observe(user, "Hello", at=written).at == datetime(2021, 2, 13, tzinfo=UTC)
     turn = agent.record(user, "A drink", options=["tea", "cola"], chosen="tea", at=1.65e9)
     agent.feedback(user, turn.id, accepted=True, at=datetime(2023, 1, 1, tzinfo=UTC))
     assert [one.at.year for one in agent.history(user)][:3] == [2020, 2021, 2023]
     assert "dislikes jazz" in [one.text for one in agent.preferences(user)]
-    for bad in ("soon", "2999-01-01", True, float("nan")):
+    for bad in ("soon", "March", "1/2/2021", "2999-01-01", True, float("nan")):
         with pytest.raises(InvalidInputError, match="time"):
             agent.observe(user, "I love opera.", at=bad)

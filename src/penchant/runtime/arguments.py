@@ -4,10 +4,12 @@ import hashlib
 import math
 import uuid
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from itertools import islice
 
+from dateutil.parser import parse as parse_date
 from pydantic import TypeAdapter, ValidationError
 
 from penchant.beliefs.preferences import describe
@@ -61,18 +63,29 @@ def moment(at: When, now: float) -> float:
     """When something happened, in seconds. A time with no zone is taken for UTC."""
     if at is None:
         return now
-    try:
-        given = None if isinstance(at, bool) else _DATETIME.validate_python(at)
-    except ValidationError:
-        given = None
+    given = None if isinstance(at, bool) else _datetime(at)
     seconds = given.replace(tzinfo=given.tzinfo or UTC).timestamp() if given else None
     # A number such as 20240131 or a spreadsheet's day 45322 would pass for a time in 1970.
     if seconds is None or not EARLIEST < seconds < now + CLOCK_SLACK:
         raise InvalidInputError(
-            f"The time {str(at)[:40]!r} is not a past date as in 2024-01-31 or 2024-01-31T09:30Z, "
-            "nor Unix seconds."
+            f"The time {str(at)[:40]!r} is unclear or not in the past. Give it as in 2024-01-31 "
+            "or 2024-01-31T09:30Z, or in Unix seconds."
         )
     return min(seconds, now)
+
+
+def _datetime(at: object) -> datetime | None:
+    """None unless it is one whole date, whether the day or the month is taken to come first."""
+    with suppress(ValidationError):
+        return _DATETIME.validate_python(at)
+    with suppress(ValueError, OverflowError):
+        text = str(at).strip()[:MAX_ID]
+        readings = {
+            parse_date(text, default=filler, dayfirst=day_first and not text[:4].isdigit())
+            for day_first, filler in ((False, datetime(1, 1, 1)), (True, datetime(2, 2, 2)))
+        }
+        return readings.pop() if len(readings) == 1 else None
+    return None
 
 
 def checked_budget(max_questions: int) -> int:
