@@ -36,6 +36,7 @@ def open_stores(
     home: Path,
     namespace: str,
     redis_url: str | None,
+    accept_redis_risk: bool,
     chroma_url: str | None,
     checkpointer: BaseCheckpointSaver[Any] | None,
     fingerprint: Callable[[], str],
@@ -43,7 +44,7 @@ def open_stores(
     """`opened` closes them. With Redis, nothing is kept in `home`."""
     if redis_url:
         space = opened.enter_context(closing(RedisSpace(redis_url, namespace)))
-        space.check()
+        space.check(accept_risk=accept_redis_risk)
         saver = RedisCheckpoints(space) if checkpointer is None else checkpointer
         shared = opened.enter_context(closing(RedisLedger(space)))
         stores = Stores(shared, saver, VectorIndex(), RedisFeed(space), Inbox(space))

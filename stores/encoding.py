@@ -3,6 +3,8 @@
 import hashlib
 import json
 import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -11,12 +13,13 @@ from cachetools import LRUCache
 from pydantic import ValidationError
 
 from penchant.domain.catalogue import Catalogue
-from penchant.domain.checks import MAX_ID, checked_text
-from penchant.domain.evidence import Evidence, Unread
+from penchant.domain.checks import MAX_ID, MAX_OPTIONS, check_sizes, checked_text
+from penchant.domain.evidence import IN_ORDER, Evidence, Unread
 from penchant.domain.turns import TurnRecord
-from penchant.errors import FormatError, InvalidInputError
+from penchant.errors import DamageError, FormatError, InvalidInputError
 from penchant.stores import schema
 
+MOST_RECORDS = 1_000_000
 LARGE = 200
 """A paused turn holds its whole catalogue. Past this size, that is encoded and indexed once."""
 
@@ -36,7 +39,8 @@ def write_evidence(evidence: Evidence) -> str:
 
 
 def read_evidence(body: str | bytes) -> Evidence:
-    evidence: Evidence = schema.Evidence.model_validate_json(body).load()
+    with _undamaged("piece of evidence"):
+        evidence: Evidence = schema.Evidence.model_validate_json(body).load()
     return evidence
 
 
@@ -45,7 +49,8 @@ def write_unread(unread: Unread) -> str:
 
 
 def read_unread(body: str | bytes) -> Unread:
-    unread: Unread = schema.Unread.model_validate_json(body).load()
+    with _undamaged("unread message"):
+        unread: Unread = schema.Unread.model_validate_json(body).load()
     return unread
 
 
@@ -68,6 +73,22 @@ def write_turn(turn: TurnRecord) -> str:
 
 
 def read_turn(body: str | bytes) -> TurnRecord:
+    with _undamaged("turn"):
+        return _read_turn(body)
+
+
+@contextmanager
+def _undamaged(what: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError) as error:
+        raise DamageError(
+            f"One {what} of this person's is damaged in the store. Export them, which lists it "
+            'under "damaged"; then forget them, and restore the export.'
+        ) from error
+
+
+def _read_turn(body: str | bytes) -> TurnRecord:
     plain, known = orjson.loads(body), None
     if len(plain["occasion"]["options"]) > LARGE:
         with _mutex:
@@ -83,8 +104,24 @@ def clear_cache() -> None:
         _large.clear()
 
 
-def write_export(export: Export) -> dict[str, Any]:
-    return _plain(schema.Export.model_validate({"format": schema.FORMAT, **export._asdict()}))
+def write_export(user: str, *bodies: list[str]) -> dict[str, Any]:
+    """From the stored evidence, turns and unread words. One that cannot be read is given as is."""
+    damaged: list[str] = []
+
+    def sound(read: Callable[[str], Any], own: list[str]) -> Iterator[Any]:
+        for body in own:
+            try:
+                yield read(body)
+            except DamageError:
+                damaged.append(body)
+
+    readers = read_evidence, read_turn, read_unread
+    evidence, turns, unread = ([*sound(*pair)] for pair in zip(readers, bodies, strict=True))
+    turns.sort(key=lambda turn: turn.at)
+    unread.sort(key=lambda words: IN_ORDER(words.event))
+    fields = Export(user, evidence, turns, unread)._asdict()
+    export = _plain(schema.Export.model_validate({"format": schema.FORMAT, **fields}))
+    return export | {"damaged": damaged} if damaged else export
 
 
 def read_export(data: Any) -> Export:
@@ -92,6 +129,11 @@ def read_export(data: Any) -> Export:
     if not isinstance(version, int) or version < 1:
         raise InvalidInputError("This is not a Penchant export: it has no format version.")
     check_format(version, "The export")
+    for records in filter(None, map(data.get, ("evidence", "turns", "unread"))):
+        if not isinstance(records, list) or len(records) > MOST_RECORDS:
+            raise InvalidInputError(f"An export holds lists of at most {MOST_RECORDS:,} records.")
+        for record in records:
+            check_sizes(record, MAX_OPTIONS)
     try:
         stored = schema.Export.model_validate_json(json.dumps(data, allow_nan=False), strict=True)
     except ValidationError as error:

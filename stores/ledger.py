@@ -10,6 +10,7 @@ from penchant.stores.feed import OutEvent
 
 LOCK_SECONDS = 600
 BUSY = "Another call for this person has not ended. Try again."
+UNLOCKED = "This worker lost its lock on the person, and wrote nothing. Try again."
 
 
 class Changes(NamedTuple):
@@ -23,7 +24,10 @@ class Changes(NamedTuple):
 
 
 class Ledger(Protocol):
-    """`events` go to the feed if, and only if, the write that they come with succeeds."""
+    """A write for a person is refused unless this process holds their lock.
+
+    `events` go to the feed if, and only if, the write that they come with succeeds.
+    """
 
     def lock(self, user: str) -> AbstractAsyncContextManager[None]:
         """One call at a time for a person, across processes. It does not outlive its holder."""
@@ -43,14 +47,18 @@ class Ledger(Protocol):
         turns: Sequence[TurnRecord] = (),
         unread: Sequence[Unread] = (),
         events: Sequence[OutEvent] = (),
-        imported: Collection[str] = (),
+        marks: Collection[str] = (),
     ) -> str:
         """Add whichever of these the ledger does not have yet, all or none. Returns their key."""
 
-    async def imported(self, user: str, ids: Collection[str]) -> set[str]:
-        """Those of these rows that were added as `imported`. They outlast a `rewrite`."""
+    async def marked(self, user: str, ids: Collection[str]) -> set[str]:
+        """Those of these `marks` that were added. They note work done, and outlast a `rewrite`."""
 
-    async def drop_imported(self, user: str) -> None: ...
+    async def unmark(self, user: str, mark: str | None = None) -> None:
+        """Drop one mark, or all of them."""
+
+    async def bodies(self, user: str) -> tuple[list[str], list[str], list[str]]:
+        """The evidence, the turns and the unread words as they are stored, damaged or not."""
 
     async def briefs(self, user: str, ids: Collection[str]) -> dict[str, str]:
         """What the middleware added to earlier prompts. Every `rewrite` erases them."""
@@ -66,8 +74,12 @@ class Ledger(Protocol):
         evidence: Sequence[Evidence] = (),
         turns: Sequence[TurnRecord] = (),
         unread: Sequence[Unread] = (),
+        marks: Collection[str] = (),
     ) -> None:
         """Erase all that is held of a person, except what is passed back in."""
+
+    async def scrub(self) -> None:
+        """Clear what has been erased from the store's files, as far as it allows."""
 
     async def save_turn(
         self,

@@ -303,6 +303,6 @@ class Export(BaseModel):
 
     format: int
     user: str
-    evidence: list[Evidence]
-    turns: list[Turn]
-    unread: list[Unread] = []
+    evidence: list[Evidence] = Field(fail_fast=True)
+    turns: list[Turn] = Field(fail_fast=True)
+    unread: list[Unread] = Field([], fail_fast=True)

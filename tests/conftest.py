@@ -17,7 +17,7 @@ from penchant import Penchant
 from penchant.apps.cli import main
 
 for name in [name for name in os.environ if name.startswith("PENCHANT_")]:
-    if name != "PENCHANT_TEST_DATA":
+    if not name.startswith("PENCHANT_TEST_"):
         del os.environ[name]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

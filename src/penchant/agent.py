@@ -46,6 +46,7 @@ class Penchant(Teaching, Records, Styles):
             model; else `PENCHANT_MODEL`. It writes, judges and reads, unless the role has its own.
         embeddings: Any LangChain embeddings, in place of the local all-MiniLM-L6-v2.
         redis_url: Keeps everything in this Redis, in place of `home`; else `PENCHANT_REDIS_URL`.
+        accept_redis_risk: Use a Redis whose settings can lose writes, which is otherwise refused.
         chroma_url: Keeps the vector index on this Chroma server; else `PENCHANT_CHROMA_URL`.
         checkpointer: Any async LangGraph checkpointer for paused turns, in place of our own.
         pooling: Start new people from what five or more others agree on; else `PENCHANT_POOLING`.
@@ -65,6 +66,7 @@ class Penchant(Teaching, Records, Styles):
         reader_model: Model = None,
         embeddings: Embeddings | None = None,
         redis_url: str | None = None,
+        accept_redis_risk: bool | None = None,
         chroma_url: str | None = None,
         checkpointer: BaseCheckpointSaver[Any] | None = None,
         pooling: bool | None = None,
@@ -77,6 +79,7 @@ class Penchant(Teaching, Records, Styles):
             home=home,
             namespace=namespace,
             redis_url=redis_url,
+            accept_redis_risk=accept_redis_risk,
             chroma_url=chroma_url,
             model=model,
             assistant_model=assistant_model,
@@ -119,7 +122,12 @@ class Penchant(Teaching, Records, Styles):
         budget = arguments.checked_budget(max_questions)
         turn_id = arguments.new_id(event_id, self.namespace, user)
         async with self._user_lock(user):
-            if event_id and (earlier := await self._services.ledger.turn(user, turn_id)):
+            earlier = await self._services.ledger.turn(user, turn_id) if event_id else None
+            # A call that failed half way may have left a question that cannot be answered.
+            lost = (
+                earlier and earlier.status == "asking" and await self._runner.expired(user, earlier)
+            )
+            if earlier and not lost:
                 return await self._runner.shown(user, earlier)
             record = arguments.turn(self._services, turn_id, occasion, material)
             return await self._runner.request(user, record, budget, on_token)
@@ -182,7 +190,7 @@ class Penchant(Teaching, Records, Styles):
         self, user: str, text: str, k: int, context: Context
     ) -> tuple[Callable[[], Recall | None], Callable[[], Awaitable[Recall]]]:
         self._engine.admit(user)
-        arguments.checked_count(k)
+        k = arguments.checked_count(k)
         occasion = arguments.occasion(text, None, context, allow_none=False)
 
         async def in_full() -> Recall:
@@ -203,7 +211,8 @@ class Penchant(Teaching, Records, Styles):
     ) -> list[Ranked]:
         """The best `k` options in order, with reasons. It stores nothing, and calls no LLM."""
         occasion = arguments.occasion(text, Catalogue(options), context, allow_none=False)
-        services, k = self._services.without_chat_models(), arguments.checked_count(k)
+        services = self._services.without_chat_models()
+        k = None if k is None else arguments.checked_count(k)
         async with self._user_lock(user):
             person = await services.people.load(user)
             assessment = await assess_request(

@@ -29,6 +29,10 @@ class StoreError(PenchantError):
     """The files in `home` cannot be read or written."""
 
 
+class DamageError(StoreError):
+    """A stored row cannot be read. The person can still be exported and forgotten."""
+
+
 class ModelError(PenchantError):
     """A model could not be downloaded, loaded or run, or its reply is of no use."""
 

@@ -92,7 +92,7 @@ class RedisCheckpoints(ThreadedSaver):
         return islice(found, limit)
 
     def delete_thread(self, thread_id: str) -> None:
-        key, steps = self._key(str(thread_id)), self._redis.pipeline()
+        key, steps = self._key(str(thread_id)), self._redis.pipeline(transaction=False)
         if own := self._redis.hget(key, OWNER):
             steps.srem(own, key)
         steps.delete(key).execute()

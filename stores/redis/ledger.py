@@ -1,6 +1,7 @@
 """The ledger in Redis. docs/service.md lists the keys."""
 
 import json
+import time
 import uuid
 import zlib
 from collections.abc import Collection, Mapping, Sequence
@@ -11,79 +12,25 @@ from penchant.errors import StoreError
 from penchant.stores import encoding
 from penchant.stores.database import threaded
 from penchant.stores.feed import KEPT, OutEvent
-from penchant.stores.ledger import Changes
+from penchant.stores.ledger import UNLOCKED, Changes
 from penchant.stores.redis.leases import Leases
+from penchant.stores.redis.scripts import EXPIRE, TAIL, WRITE
 from penchant.stores.redis.space import RedisSpace
 from penchant.stores.redis.streams import OUT
 
-WRITE = """
-local lock, about, evidence, turns, unread, threads, votes, briefs, imported = unpack(KEYS)
-local keys, waiting, paused, owners, tally, expiring, out = unpack(KEYS, 10)
-local token, user, fresh, kept, w = ARGV[1], ARGV[2], ARGV[3], ARGV[4], cjson.decode(ARGV[5])
-if token ~= '' and redis.call('GET', lock) ~= token then return false end
-for _, id in ipairs(w.erase and redis.call('SMEMBERS', votes) or w.unvote or {}) do
-    if redis.call('SREM', votes, id) == 1 and redis.call('HINCRBY', tally, id, -1) < 1 then
-        redis.call('HDEL', tally, id)
-    end
-end
-for _, id in ipairs(w.vote or {}) do
-    if redis.call('SADD', votes, id) == 1 then redis.call('HINCRBY', tally, id, 1) end
-end
-if w.erase then
-    redis.call('SREM', keys, redis.call('HGET', about, 'key') or '')
-    redis.call('DEL', about, evidence, turns, unread, briefs)
-end
-if w.enrol and redis.call('HSETNX', about, 'key', fresh) == 1 then
-    redis.call('SADD', keys, fresh)
-end
-for _, e in ipairs(w.evidence) do
-    if redis.call('HSETNX', about, 'has:' .. e[1], '') == 1 then
-        redis.call('RPUSH', evidence, e[2])
-    end
-end
-for _, t in ipairs(w.turns) do
-    if redis.call(w.replace and 'HSET' or 'HSETNX', turns, t[1], t[2]) == 1 or w.replace then
-        local place = cjson.encode({turns, about, t[1], t[3]})
-        if t[5] then redis.call('ZADD', expiring, t[5], place)
-        else redis.call('ZREM', expiring, place) end
-    end
-    local last = redis.call('HGET', about, t[3])
-    if not last or tonumber(string.match(last, '^%S+')) <= tonumber(t[4]) then
-        redis.call('HSET', about, t[3], t[4] .. ' ' .. t[1])
-    end
-    if w.thread then
-        redis.call('SADD', threads, w.thread)
-        redis.call('ZADD', paused, t[4], w.thread)
-        redis.call('HSET', owners, w.thread, threads)
-    end
-end
-for id, body in pairs(w.briefs or {}) do
-    redis.call('HSET', briefs, id, body)
-    if w.expires then
-        redis.call('ZADD', expiring, w.expires, cjson.encode({briefs, about, id, ''}))
-    end
-end
-for _, id in ipairs(w.imported or {}) do redis.call('SADD', imported, id) end
-for _, u in ipairs(w.unread) do redis.call('HSETNX', unread, u[1], u[2]) end
-for _, id in ipairs(w.read) do redis.call('HDEL', unread, id) end
-redis.call(redis.call('EXISTS', unread) == 1 and 'SADD' or 'SREM', waiting, user)
-for _, n in ipairs(w.events) do redis.call('XADD', out, 'MAXLEN', '~', kept, '*', 'event', n) end
-return redis.call('HGET', about, 'key') or ''
-"""
-"""Each write for a person is this one script: all or none, and refused to a lapsed lease."""
-EXPIRE = """
-local places = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'LIMIT', 0, 500)
-for _, place in ipairs(places) do
-    local turns, about, id, last = unpack(cjson.decode(place))
-    redis.call('HDEL', turns, id)
-    if string.match(redis.call('HGET', about, last) or '', ' (.*)') == id then
-        redis.call('HDEL', about, last)
-    end
-    redis.call('ZREM', KEYS[1], place)
-end
-return #places
-"""
-OWN = ("lock", "about", "evidence", "turns", "unread", "threads", "votes", "briefs", "imported")
+OWN = (
+    "lock",
+    "about",
+    "evidence",
+    "turns",
+    "unread",
+    "threads",
+    "votes",
+    "briefs",
+    "marks",
+    "events",
+)
+EVENTS_LAST = 7 * 24 * 3600
 SHARED = ("keys", "waiting", "paused", "owners", "tally", "expiring", OUT)
 
 
@@ -91,6 +38,7 @@ class RedisLedger:
     def __init__(self, space: RedisSpace) -> None:
         self._space, self._redis, self._leases = space, space.redis, Leases(space)
         self._script = space.redis.register_script(WRITE)
+        self._read_tail = space.redis.register_script(TAIL)
         self.lock = self._leases.lock
 
     def close(self) -> None:
@@ -123,17 +71,30 @@ class RedisLedger:
         turns: Sequence[TurnRecord] = (),
         unread: Sequence[Unread] = (),
         events: Sequence[OutEvent] = (),
-        imported: Collection[str] = (),
+        marks: Collection[str] = (),
     ) -> str:
-        return self._write(user, evidence, turns, unread, events, enrol=True, imported=[*imported])
+        return self._write(user, evidence, turns, unread, events, enrol=True, marks=[*marks])
 
     @threaded
-    def imported(self, user: str, ids: Collection[str]) -> set[str]:
-        return self._members(self._space.person(user, "imported"), ids)
+    def marked(self, user: str, ids: Collection[str]) -> set[str]:
+        return self._members(self._space.person(user, "marks"), ids)
 
     @threaded
-    def drop_imported(self, user: str) -> None:
-        self._redis.delete(self._space.person(user, "imported"))
+    def unmark(self, user: str, mark: str | None = None) -> None:
+        self._write(user, unmark=mark or "")
+
+    @threaded
+    def bodies(self, user: str) -> tuple[list[str], list[str], list[str]]:
+        found = (
+            self._redis.lrange(self._space.person(user, "evidence"), 0, -1),
+            *(self._redis.hvals(self._space.person(user, name)) for name in ("turns", "unread")),
+        )
+        evidence, turns, unread = ([b.decode(errors="replace") for b in own] for own in found)
+        return evidence, turns, unread
+
+    @threaded
+    def scrub(self) -> None:
+        self._space.rewrite_log(due=True)
 
     @threaded
     def briefs(self, user: str, ids: Collection[str]) -> dict[str, str]:
@@ -151,10 +112,10 @@ class RedisLedger:
         evidence: Sequence[Evidence] = (),
         turns: Sequence[TurnRecord] = (),
         unread: Sequence[Unread] = (),
+        marks: Collection[str] = (),
     ) -> None:
-        self._write(
-            user, evidence, turns, unread, erase=True, enrol=bool(evidence or turns or unread)
-        )
+        anything = bool(evidence or turns or unread)
+        self._write(user, evidence, turns, unread, erase=True, enrol=anything, marks=[*marks])
 
     @threaded
     def save_turn(
@@ -210,9 +171,8 @@ class RedisLedger:
     def drop_thread(self, thread: str) -> None:
         owners, paused = self._space.key("owners"), self._space.key("paused")
         if own := self._redis.hget(owners, thread):
-            self._redis.pipeline().srem(own, thread).zrem(paused, thread).hdel(
-                owners, thread
-            ).execute()
+            steps = self._redis.pipeline(transaction=False)
+            steps.zrem(paused, thread).srem(own, thread).hdel(owners, thread).execute()
 
     @threaded
     def vote(self, user: str, add: Collection[str], remove: Collection[str]) -> None:
@@ -231,7 +191,7 @@ class RedisLedger:
         return self._members(self._space.key("keys"), keys)
 
     def orphans(self, add: Collection[str] = (), remove: Collection[str] = ()) -> set[str]:
-        name, steps = self._space.key("orphans"), self._redis.pipeline()
+        name, steps = self._space.key("orphans"), self._redis.pipeline(transaction=False)
         for command, keys in ((steps.sadd, add), (steps.srem, remove)):
             if keys:
                 command(name, *keys)
@@ -242,11 +202,8 @@ class RedisLedger:
         return {one for one, there in zip(among, present, strict=True) if there}
 
     def _tail(self, user: str, start: int) -> tuple[str | None, list[bytes], list[Unread]]:
-        about, evidence, unread = (
-            self._space.person(user, n) for n in ("about", "evidence", "unread")
-        )
-        steps = self._redis.pipeline().hget(about, "key").lrange(evidence, start, -1).hvals(unread)
-        key, bodies, waiting = steps.execute()
+        keys = [self._space.person(user, name) for name in ("about", "evidence", "unread")]
+        key, bodies, waiting = self._read_tail(keys, [start])
         return _text(key), bodies, _in_order(waiting)
 
     def _write(
@@ -266,15 +223,14 @@ class RedisLedger:
             ],
             "unread": [(one.event.id, encoding.write_unread(one)) for one in unread],
             "events": [json.dumps(one) for one in events],
+            "events_end": repr(time.time() + EVENTS_LAST),
             "read": [],
         }
         keys = [*(self._space.person(user, name) for name in OWN), *map(self._space.key, SHARED)]
         token, fresh = self._leases.token(user), uuid.uuid4().hex
         key = _text(self._script(keys, [token, user, fresh, KEPT, json.dumps(work | how)]))
         if key is None:
-            raise StoreError(
-                "This worker lost its lock on the person, and wrote nothing. Try again."
-            )
+            raise StoreError(UNLOCKED)
         return key
 
 

@@ -1,7 +1,7 @@
 """One namespace's share of a Redis server: the connection, and the names of its keys."""
 
 import hashlib
-import logging
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode
@@ -10,11 +10,9 @@ from redis import Redis, ResponseError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from penchant.errors import InvalidInputError
+from penchant.errors import InvalidInputError, StoreError
 from penchant.stores.encoding import check_format
 from penchant.stores.schema import FORMAT
-
-log = logging.getLogger("penchant")
 
 
 class RedisSpace:
@@ -35,30 +33,49 @@ class RedisSpace:
             )
         except ValueError as error:
             raise InvalidInputError(f"redis_url is not usable: {error}") from error
+        self._log_is_stale = False
 
-    def check_format(self) -> None:
-        stored = self.redis.set(self.key("format"), FORMAT, nx=True, get=True)
-        check_format(int(stored or FORMAT), "The store in Redis")
-        if int(stored or FORMAT) < FORMAT:
+    def check(self, *, accept_risk: bool) -> None:
+        if not accept_risk and (risks := self._risks()):
+            raise StoreError(
+                f"This Redis can lose what it has acknowledged. Set {' and '.join(risks)}; or pass "
+                "accept_redis_risk=True, or set PENCHANT_ACCEPT_REDIS_RISK=1."
+            )
+        stored = int(self.redis.get(self.key("format")) or 0)
+        check_format(stored, "The store in Redis")
+        if stored < FORMAT:
             self.redis.set(self.key("format"), FORMAT)
 
-    def check(self) -> None:
-        self.check_format()
-        for risk in self.risks():
-            log.warning(risk)
+    def _risks(self) -> list[str]:
+        """The settings that it needs and lacks, as far as it will tell."""
+        told = self._told(self.redis.info, "persistence") | self._told(self.redis.info, "memory")
+        told |= self._told(self.redis.config_get, "appendfsync")
+        evicts = told.get("maxmemory") and told["maxmemory_policy"] != "noeviction"
+        lacking = {
+            "appendonly yes": told.get("aof_enabled") == 0,
+            "appendfsync always": told.get("appendfsync") in ("everysec", "no"),
+            "maxmemory-policy noeviction": evicts,
+        }
+        return [setting for setting, lacks in lacking.items() if lacks]
 
-    def risks(self) -> list[str]:
-        """The settings by which it may lose what it was given, as far as it will tell."""
-        info = {}
-        # Managed servers often deny INFO.
+    @staticmethod
+    def _told(command: Callable[[str], dict[str, Any]], topic: str) -> dict[str, Any]:
+        """Managed servers often deny INFO and CONFIG."""
         with suppress(ResponseError):
-            info = self.redis.info("persistence") | self.redis.info("memory")
-        risks = []
-        if info.get("aof_enabled") == 0:
-            risks.append("Redis has appendonly off, so a crash loses what was learned lately.")
-        if info.get("maxmemory") and info.get("maxmemory_policy", "").startswith("allkeys"):
-            risks.append("Redis may evict people's evidence. Set maxmemory-policy to noeviction.")
-        return risks
+            return command(topic)
+        return {}
+
+    def rewrite_log(self, *, due: bool = False) -> None:
+        """Have the append-only file written afresh if that is due, once no other rewrite runs."""
+        self._log_is_stale |= due
+        if not self._log_is_stale:
+            return
+        state = self._told(self.redis.info, "persistence")
+        if not state.get("aof_rewrite_in_progress"):
+            self._log_is_stale = False
+            if state.get("aof_enabled"):
+                with suppress(ResponseError):
+                    self.redis.bgrewriteaof()
 
     def key(self, *parts: str) -> str:
         return self.prefix + ":".join(parts)

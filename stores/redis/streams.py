@@ -1,7 +1,11 @@
-"""Events on Redis Streams. An entry has one field, `event`, which holds plain JSON."""
+"""Events on Redis Streams.
+
+An entry has plain JSON in `event`, as other programs send it. Penchant's own entries hold no
+words: `in` names the person's own hash, which has the JSON under the entry's id.
+"""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -14,19 +18,34 @@ from penchant.stores.redis.space import RedisSpace
 IN, OUT, DEAD = "events:in", "events:out", "events:dead"
 GROUP = "workers"
 PAGE = 500
-BURY = """
+DONE = """
 redis.pcall('XACK', KEYS[1], ARGV[1], ARGV[2])
-if redis.call('XDEL', KEYS[1], ARGV[2]) == 1 then
+local entry = redis.call('XRANGE', KEYS[1], ARGV[2], ARGV[2])[1]
+if not entry then return end
+redis.call('XDEL', KEYS[1], ARGV[2])
+if entry[2][1] == 'in' then redis.pcall('HDEL', entry[2][2], ARGV[2]) end
+if ARGV[5] ~= '' then
     redis.call('XADD', KEYS[2], 'MAXLEN', '~', ARGV[3], '*', 'event', ARGV[4], 'reason', ARGV[5])
 end
 """
+PUT = """
+redis.call('HSET', KEYS[2], redis.call('XADD', KEYS[1], '*', 'in', KEYS[2]), ARGV[1])
+"""
+REBUILD = """
+local entries = redis.call('XRANGE', KEYS[1], '-', '+')
+if #entries == 0 then return end
+redis.call('DEL', KEYS[1])
+for _, entry in ipairs(entries) do redis.call('XADD', KEYS[1], entry[1], unpack(entry[2])) end
+if ARGV[1] then redis.call('XGROUP', 'CREATE', KEYS[1], ARGV[1], '0') end
+"""
+"""A deleted entry stays in memory beside its neighbours, and only a new stream is free of it."""
 
 Entry = tuple[bytes, dict[bytes, bytes]]
 
 
 class RedisFeed:
     def __init__(self, space: RedisSpace) -> None:
-        self._redis, self._stream = space.redis, space.key(OUT)
+        self._space, self._redis, self._stream = space, space.redis, space.key(OUT)
 
     def end(self) -> str:
         with store_errors():
@@ -36,12 +55,19 @@ class RedisFeed:
     def read(self, after: str, seconds: float) -> list[tuple[str, OutEvent]]:
         with store_errors():
             found = self._redis.xread({self._stream: after}, PAGE, int(1000 * seconds) or None)
-        entries = (entry for _, own in found or () for entry in own)
-        return [(cursor.decode(), json.loads(fields[b"event"])) for cursor, fields in entries]
+            entries = _followed(self._redis, [entry for _, own in found or () for entry in own])
+        # One that was erased still moves the cursor on.
+        return [(at.decode(), json.loads(fields.get(b"event", "{}"))) for at, fields in entries]
 
     @threaded
     def erase(self, user: str) -> None:
-        _erase(self._redis, self._stream, user)
+        self._redis.delete(self._space.person(user, "events"))
+        # Earlier releases put the events themselves in the stream, so those come first.
+        has_words = any(
+            b"event" in fields for _, fields in self._redis.xrange(self._stream, count=1)
+        )
+        if has_words and _erase(self._redis, self._stream, user):
+            self._redis.eval(REBUILD, 1, self._stream)
 
 
 class Inbox:
@@ -49,11 +75,16 @@ class Inbox:
 
     def __init__(self, space: RedisSpace) -> None:
         self.url, self.stream, self._dead = space.url, space.key(IN), space.key(DEAD)
-        self._redis, self._bury = space.redis, space.redis.register_script(BURY)
+        self._space = space
+        self._redis, self._done = space.redis, space.redis.register_script(DONE)
 
     @threaded
-    def put(self, event: str) -> None:
-        self._redis.xadd(self.stream, {"event": event})
+    def put(self, user: str, event: str) -> None:
+        self._redis.eval(PUT, 2, self.stream, self._space.person(user, "queued"), event)
+
+    @threaded
+    def followed(self, entries: Iterable[Entry]) -> list[Entry]:
+        return _followed(self._redis, [*entries])
 
     @threaded
     def oldest(self, until: bytes) -> list[Entry]:
@@ -68,19 +99,20 @@ class Inbox:
         return bool(self._redis.xrange(self.stream, entry_id, entry_id))
 
     @threaded
-    def done(self, entry_id: bytes) -> None:
-        steps = self._redis.pipeline()
-        steps.xack(self.stream, GROUP, entry_id).xdel(self.stream, entry_id).execute()
-
-    @threaded
-    def bury(self, entry_id: bytes, event: bytes, reason: str) -> None:
-        """Move an entry to the dead letters, unless it has been erased meanwhile."""
-        self._bury([self.stream, self._dead], [GROUP, entry_id, KEPT, event, reason])
+    def done(self, entry_id: bytes, event: bytes = b"", reason: str = "") -> None:
+        """With a `reason`, the `event` goes to the dead letters, unless it was erased meanwhile."""
+        self._done([self.stream, self._dead], [GROUP, entry_id, KEPT, event, reason])
 
     @threaded
     def erase(self, user: str) -> None:
-        for stream in (self.stream, self._dead):
-            _erase(self._redis, stream, user)
+        queued = self._space.person(user, "queued")
+        if ids := self._redis.hkeys(queued):
+            self._redis.xdel(self.stream, *ids)
+        self._redis.delete(queued)
+        _erase(self._redis, self.stream, user)
+        self._redis.eval(REBUILD, 1, self.stream, GROUP)
+        if _erase(self._redis, self._dead, user):
+            self._redis.eval(REBUILD, 1, self._dead)
 
     @threaded
     def tend(self) -> None:
@@ -92,10 +124,23 @@ class Inbox:
                 self._redis.xgroup_delconsumer(self.stream, GROUP, consumer["name"])
 
 
-def _erase(redis: Any, stream: str, user: str) -> None:
+def _followed(redis: Any, entries: list[Entry]) -> list[Entry]:
+    """The entries, each with the event that it points at, if that is still there."""
+    pointers = [(at, fields[b"in"]) for at, fields in entries if b"in" in fields]
+    steps = redis.pipeline(transaction=False)
+    for at, holder in pointers:
+        steps.hget(holder, at)
+    bodies = zip(pointers, steps.execute(raise_on_error=False), strict=True)
+    events = {at: {b"event": body} for (at, _), body in bodies if isinstance(body, bytes)}
+    return [(at, events.get(at, fields)) for at, fields in entries]
+
+
+def _erase(redis: Any, stream: str, user: str) -> bool:
     theirs = [one for one, fields in _entries(redis, stream) if _about(user, fields)]
     if theirs:
-        redis.pipeline().xack(stream, GROUP, *theirs).xdel(stream, *theirs).execute()
+        redis.xack(stream, GROUP, *theirs)
+        redis.xdel(stream, *theirs)
+    return bool(theirs)
 
 
 def _entries(redis: Any, stream: str) -> Iterator[Entry]:

@@ -1,29 +1,30 @@
 """The ledger in SQLite."""
 
+import asyncio
 import json
 import sqlite3
-import threading
+import time
 import uuid
 import zlib
 from collections.abc import AsyncIterator, Collection, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
-from filelock import AsyncFileLock, Timeout
+from filelock import FileLock, Timeout
 
 from penchant.domain.evidence import Evidence, Unread
 from penchant.domain.turns import TurnRecord
 from penchant.errors import StoreError
 from penchant.stores import encoding
-from penchant.stores.database import connect, scrub, threaded
+from penchant.stores.database import Database, store_errors, threaded
 from penchant.stores.feed import LocalFeed, OutEvent
-from penchant.stores.ledger import BUSY, LOCK_SECONDS, Changes
+from penchant.stores.ledger import BUSY, LOCK_SECONDS, UNLOCKED, Changes
 from penchant.stores.schema import FORMAT
 from penchant.stores.sqlite.tables import MIGRATIONS
 
 PERSON = "(SELECT key FROM people WHERE namespace = ? AND user = ?)"
 LISTED = "(SELECT value FROM json_each(?))"
-LOCK_FILES = 8192
+LOCK_FILES, POLL_SECONDS = 8192, 0.005
 SCRUB_EVERY = 24 * 3600
 """Scrubbing rewrites the whole file, so turns that expire cause it only this often."""
 
@@ -31,37 +32,40 @@ SCRUB_EVERY = 24 * 3600
 class SqliteLedger:
     def __init__(self, home: Path, namespace: str, feed: LocalFeed) -> None:
         self._namespace, self._locks, self._feed = namespace, home / "locks", feed
-        self._mutex, self._scrubbed = threading.Lock(), 0.0
-        self._connection = connect(home / "ledger.sqlite3")
+        self._scrubbed, self._held = 0.0, set[str]()
+        pragmas = "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+        self._database = Database(home / "ledger.sqlite3", pragmas)
+        self.close, self.scrub = self._database.close, threaded(self._database.scrub)
         try:
-            (version,) = self._connection.execute("PRAGMA user_version").fetchone()
+            (version,) = self._database.connection.execute("PRAGMA user_version").fetchone()
             encoding.check_format(version, f"The store in {home}")
-            self._connection.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
             if version < FORMAT:
                 steps = "".join(MIGRATIONS[version:])
-                self._connection.executescript(
+                self._database.connection.executescript(
                     f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {FORMAT}; COMMIT;"
                 )
         except BaseException:
-            self._connection.close()
+            self.close()
             raise
-
-    def close(self) -> None:
-        with self._mutex:
-            self._connection.close()
 
     @asynccontextmanager
     async def lock(self, user: str) -> AsyncIterator[None]:
+        """Trying a file lock never blocks, so no thread is needed, and no await can lose it."""
         path = self._locks / str(zlib.crc32(user.encode()) % LOCK_FILES)
-        lock = AsyncFileLock(path, timeout=LOCK_SECONDS)
-        try:
-            await lock.acquire(poll_interval=0.005)
-        except Timeout as error:
-            raise StoreError(BUSY) from error
+        lock, deadline = FileLock(path, thread_local=False), time.monotonic() + LOCK_SECONDS
+        while True:
+            with store_errors(), suppress(Timeout):
+                lock.acquire(blocking=False)
+                break
+            if time.monotonic() > deadline:
+                raise StoreError(BUSY)
+            await asyncio.sleep(POLL_SECONDS)
+        self._held.add(user)
         try:
             yield
         finally:
-            await lock.release()
+            self._held.discard(user)
+            lock.release()
 
     def changes_now(self, user: str, key: str | None = None, version: int = 0) -> Changes:
         with self._transaction("DEFERRED") as db:
@@ -85,25 +89,35 @@ class SqliteLedger:
         turns: Sequence[TurnRecord] = (),
         unread: Sequence[Unread] = (),
         events: Sequence[OutEvent] = (),
-        imported: Collection[str] = (),
+        marks: Collection[str] = (),
     ) -> str:
-        with self._transaction() as db:
-            key, rows = self._enrol(db, user), [(*self._who(user), one) for one in imported]
-            self._insert(db, key, evidence, turns, unread)
-            db.executemany("INSERT OR IGNORE INTO imported VALUES (?, ?, ?)", rows)
+        with self._writing(user, marks) as db:
+            self._insert(db, key := self._enrol(db, user), evidence, turns, unread)
         self._feed.emit(events)
         return key
 
     @threaded
-    def imported(self, user: str, ids: Collection[str]) -> set[str]:
-        query = f"SELECT id FROM imported WHERE namespace = ? AND user = ? AND id IN {LISTED}"
+    def marked(self, user: str, ids: Collection[str]) -> set[str]:
+        query = f"SELECT id FROM marks WHERE namespace = ? AND user = ? AND id IN {LISTED}"
         with self._transaction("DEFERRED") as db:
             return {one for (one,) in db.execute(query, (*self._who(user), json.dumps([*ids])))}
 
     @threaded
-    def drop_imported(self, user: str) -> None:
-        with self._transaction() as db:
-            db.execute("DELETE FROM imported WHERE namespace = ? AND user = ?", self._who(user))
+    def unmark(self, user: str, mark: str | None = None) -> None:
+        query = "DELETE FROM marks WHERE namespace = ? AND user = ? AND id = coalesce(?, id)"
+        with self._writing(user) as db:
+            db.execute(query, (*self._who(user), mark))
+
+    @threaded
+    def bodies(self, user: str) -> tuple[list[str], list[str], list[str]]:
+        def of(table: str, order: str) -> list[str]:
+            query = (
+                f"SELECT CAST(body AS BLOB) FROM {table} WHERE person = {PERSON} ORDER BY {order}"
+            )
+            return [body.decode(errors="replace") for (body,) in db.execute(query, self._who(user))]
+
+        with self._transaction("DEFERRED") as db:
+            return of("evidence", "version"), of("turns", "at"), of("unread", "at, id")
 
     @threaded
     def briefs(self, user: str, ids: Collection[str]) -> dict[str, str]:
@@ -114,7 +128,7 @@ class SqliteLedger:
     @threaded
     def save_briefs(self, user: str, briefs: Mapping[str, str], expires: float | None) -> None:
         rows = [(*self._who(user), *brief, expires) for brief in briefs.items()]
-        with self._transaction() as db:
+        with self._writing(user) as db:
             db.executemany(f"REPLACE INTO briefs VALUES ({PERSON}, ?, ?, ?)", rows)
 
     @threaded
@@ -136,7 +150,7 @@ class SqliteLedger:
 
     @threaded
     def mark_read(self, user: str, ids: Sequence[str]) -> None:
-        with self._transaction() as db:
+        with self._writing(user) as db:
             query = f"DELETE FROM unread WHERE person = {PERSON} AND id = ?"
             db.executemany(query, [(*self._who(user), one) for one in ids])
 
@@ -148,7 +162,7 @@ class SqliteLedger:
         thread: str | None = None,
         events: Sequence[OutEvent] = (),
     ) -> None:
-        with self._transaction() as db:
+        with self._writing(user) as db:
             key = self._enrol(db, user)
             db.execute("DELETE FROM turns WHERE person = ? AND id = ?", (key, turn.id))
             self._insert(db, key, [], [turn], [])
@@ -175,8 +189,7 @@ class SqliteLedger:
             db.execute("DELETE FROM briefs WHERE expires <= ?", (now,))
         if deleted and now - self._scrubbed > SCRUB_EVERY:
             self._scrubbed = now
-            with self._mutex:
-                scrub(self._connection)
+            self._database.scrub()
 
     @threaded
     def threads(self, *, of: str = "", before: float = 0.0) -> list[str]:
@@ -196,8 +209,9 @@ class SqliteLedger:
         evidence: Sequence[Evidence] = (),
         turns: Sequence[TurnRecord] = (),
         unread: Sequence[Unread] = (),
+        marks: Collection[str] = (),
     ) -> None:
-        with self._transaction() as db:
+        with self._writing(user, marks) as db:
             (old,) = db.execute(f"SELECT {PERSON}", self._who(user)).fetchone()
             db.execute("DELETE FROM people WHERE key = ?", (old,))
             db.execute("UPDATE erasures SET count = count + 1")
@@ -205,12 +219,10 @@ class SqliteLedger:
                 key = self._enrol(db, user)
                 self._insert(db, key, evidence, turns, unread)
                 db.execute("UPDATE threads SET person = ? WHERE person = ?", (key, old))
-        with self._mutex:
-            scrub(self._connection)
 
     @threaded
     def vote(self, user: str, add: Collection[str], remove: Collection[str]) -> None:
-        with self._transaction() as db:
+        with self._writing(user) as db:
             key = self._enrol(db, user)
             drop = "DELETE FROM votes WHERE preference = ? AND person = ?"
             db.executemany(drop, [(one, key) for one in remove])
@@ -251,8 +263,18 @@ class SqliteLedger:
 
     @contextmanager
     def _transaction(self, mode: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:
-        with self._mutex, self._connection as db:
+        with self._database.mutex, self._database.connection as db:
             db.execute(f"BEGIN {mode}")
+            yield db
+
+    @contextmanager
+    def _writing(self, user: str, marks: Collection[str] = ()) -> Iterator[sqlite3.Connection]:
+        """The one way to write for a person."""
+        if user not in self._held:
+            raise StoreError(UNLOCKED)
+        with self._transaction() as db:
+            rows = [(*self._who(user), mark) for mark in marks]
+            db.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?, ?)", rows)
             yield db
 
     def _who(self, user: str) -> tuple[str, str]:

@@ -40,7 +40,7 @@ CREATE TABLE briefs (
     id TEXT NOT NULL, body TEXT NOT NULL, expires REAL, UNIQUE (person, id)
 );
 CREATE INDEX briefs_expiring ON briefs (expires);
-CREATE TABLE imported (
+CREATE TABLE marks (
     namespace TEXT NOT NULL, user TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (namespace, user, id)
 ) WITHOUT ROWID;
 """,

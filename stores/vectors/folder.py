@@ -6,13 +6,14 @@ import shutil
 import threading
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from penchant.domain.vectors import Vector
+from penchant.forks import never_finalise, tell_of_forks
 from penchant.stores.database import threaded
 from penchant.stores.sqlite.ledger import SqliteLedger
 from penchant.stores.vectors.index import (
@@ -39,6 +40,13 @@ class FolderIndex(VectorIndex):
         self._collection: Any = None
         self._touched = False
         self._pending: Rows = {}
+        self._forked = False
+        tell_of_forks(self)
+
+    def after_fork(self) -> None:
+        """Chroma's threads stay with the parent, so a child keeps its vectors in memory."""
+        never_finalise(self._client)
+        self._forked, self._mutex = True, threading.Lock()
 
     @threaded
     def get(self, person: str, texts: Iterable[str]) -> dict[str, Vector]:
@@ -64,6 +72,8 @@ class FolderIndex(VectorIndex):
                 self._open().delete(where={"person": person})
 
     def close(self) -> None:
+        if self._forked:
+            return
         with self._usable() as usable:
             # Chroma cannot start once the interpreter is shutting down.
             if usable and threading.main_thread().is_alive():
@@ -80,9 +90,10 @@ class FolderIndex(VectorIndex):
     @contextmanager
     def _usable(self) -> Iterator[bool]:
         with self._mutex:
-            try:
-                self._owner.is_locked or self._owner.acquire(blocking=False)
-            except Timeout:
+            if not self._forked and not self._owner.is_locked:
+                with suppress(Timeout):
+                    self._owner.acquire(blocking=False)
+            if self._forked or not self._owner.is_locked:
                 yield False
                 return
             try:

@@ -4,11 +4,14 @@ import hashlib
 import logging
 import threading
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from anyio import fail_after, to_thread
 
 from penchant.domain.vectors import Vector
+from penchant.errors import StoreError
+from penchant.forks import tell_of_forks
 from penchant.stores.database import threaded
 from penchant.stores.ledger import Ledger
 from penchant.stores.vectors.index import Rows, VectorIndex, chroma_settings, fetch, rows_of, upsert
@@ -28,16 +31,19 @@ class ServerIndex(VectorIndex):
     ) -> None:
         self._url, self._ledger, self._fingerprint = url, ledger, fingerprint
         self._family = f"penchant-{_digest(namespace)}-"
+        self._closing = threading.Event()
+        self.after_fork()
+        tell_of_forks(self)
+
+    def after_fork(self) -> None:
         self._client: Any = None
         self._collection: Any = None
         self._pending: Rows = {}
-        self._mutex, self._tried, self._closing = (
-            threading.Lock(),
-            threading.Event(),
-            threading.Event(),
-        )
-        self._keeper = threading.Thread(target=self._keep, name="penchant-chroma", daemon=True)
-        self._keeper.start()
+        self._mutex, self._tried = threading.Lock(), threading.Event()
+        if not self._closing.is_set():
+            self._closing = threading.Event()
+            self._keeper = threading.Thread(target=self._keep, name="penchant-chroma", daemon=True)
+            self._keeper.start()
 
     async def get(self, person: str, texts: Iterable[str]) -> dict[str, Vector]:
         found: dict[str, Vector] | None = await self._briefly(
@@ -51,7 +57,12 @@ class ServerIndex(VectorIndex):
                 self._pending |= rows_of(person, vectors)
 
     async def delete(self, person: str) -> None:
-        await threaded(self._ledger.orphans)(add=[person])
+        try:
+            await threaded(self._ledger.orphans)(add=[person])
+        except StoreError:
+            # A full store cannot take the note, so the vectors have to go now.
+            if await self._briefly(partial(self._sweep, person)) is None:
+                raise
         if await self._briefly(self._sweep) is None:
             log.warning("Chroma is not answering; the erased vectors will leave it when it does.")
 
@@ -107,8 +118,8 @@ class ServerIndex(VectorIndex):
                 # Someone may have been forgotten while their vectors were on the way.
                 self._ledger.orphans(add=living - self._ledger.living(living))
 
-    def _sweep(self) -> bool:
-        if orphans := self._ledger.orphans():
+    def _sweep(self, *also: str) -> bool:
+        if orphans := self._ledger.orphans() | {*also}:
             # Each embedding model that was ever used has a collection.
             for collection in self._client.list_collections():
                 if collection.name.startswith(self._family):

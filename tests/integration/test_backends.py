@@ -150,7 +150,7 @@ def test_a_question_expires(another, days_pass):
 
 
 def test_kept_words_are_read_by_another_worker(another, server):
-    server.script(reading=[Reply(status=400)])
+    server.script(reading=[Reply(status=401)])
     with pytest.raises(ModelError):
         another(model=server.url).observe("ana", "I love jazz.")
     other = another()

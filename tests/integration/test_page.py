@@ -146,3 +146,48 @@ def test_it_asks_for_the_token_and_keeps_a_message_that_failed(site):
     expect(page.get_by_role("alert")).to_have_text("The server is not answering.")
     expect(page.get_by_label("Message")).to_have_value("I love jazz.")
     page.close()
+
+
+def test_the_name_shown_is_whose_data_it_is(page, user):
+    name, message = page.get_by_label("Person", exact=True), page.get_by_label("Message")
+    name.fill("someone else")
+    message.fill("A draft")
+    expect(name).to_have_value(user)
+    page.route("**/v1/catalogue*", lambda route: route.abort(), times=1)
+    for shown, draft in ((user, "A draft"), ("someone else", "")):
+        name.fill("someone else")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("log")).to_contain_text(f"Hello, {shown}")
+        expect(name).to_have_value(shown)
+        expect(message).to_have_value(draft)
+
+
+def test_an_open_question_outlasts_a_statement_and_a_reload_and_is_answered_once(page):
+    choice = say(page, "Get me a drink").get_by_role("button").first.inner_text()
+    say(page, "I love jazz.")
+    page.reload()
+    page.get_by_role("button", name=choice, exact=True).dblclick()
+    page.get_by_role("button", name="Good choice").dblclick()
+    expect(page.locator("#timeline li")).to_have_count(3)
+    expect(page.locator(".person")).to_have_text(
+        ["Get me a drink", "I love jazz.", choice, "Good choice"]
+    )
+
+
+def test_it_empties_when_the_person_is_forgotten_elsewhere(page, site, user):
+    say(page, "I love jazz.")
+    expect(beliefs(page)).to_have_count(1)
+    with Penchant(home=site[2]) as agent:
+        agent.forget(user)
+    expect(page.locator("main")).not_to_contain_text("jazz")
+    assert "jazz" not in page.evaluate("JSON.stringify(sessionStorage)")
+
+
+def test_a_wrong_token_is_named_and_a_new_link_works(site):
+    page = site[0].new_page()
+    page.goto(site[1] + "wrong")
+    expect(page.get_by_role("dialog")).to_contain_text("refused that token", use_inner_text=True)
+    page.goto(site[1])
+    expect(page.get_by_role("log")).to_contain_text("Hello, guest")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    page.close()

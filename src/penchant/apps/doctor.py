@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from penchant import ModelError, Penchant, StoreError
+from penchant import ModelError, Penchant
 from penchant.apps.display import console, plain
 from penchant.language import prompts
 from penchant.language.chat import Chat
@@ -41,7 +41,7 @@ def _checks(given: dict[str, Any]) -> Iterator[tuple[str, Check]]:
     local = {name: value for name, value in os.environ.items() if "MODEL" not in name}
     settings = Settings.resolve(local, **given | {"model": None})
     if settings.redis_url:
-        yield "Redis", partial(_redis, settings.redis_url, settings.namespace)
+        yield "Redis", partial(_redis, settings.redis_url, settings)
     else:
         yield "store", partial(_home, settings.home)
     if settings.chroma_url:
@@ -59,12 +59,10 @@ def _home(home: Path) -> str:
     return f"{home} opens, and can be written"
 
 
-def _redis(url: str, namespace: str) -> str:
-    with closing(RedisSpace(url, namespace)) as space:
-        space.check_format()
+def _redis(url: str, settings: Settings) -> str:
+    with closing(RedisSpace(url, settings.namespace)) as space:
+        space.check(accept_risk=settings.accept_redis_risk)
         space.redis.eval("return 1", 0)
-        if risks := space.risks():
-            raise StoreError(" ".join(risks))
     return "it answers, and runs scripts"
 
 

@@ -282,9 +282,7 @@ def _standing(
         if sure and _speaks_to(Said(claim, evidence), track, memory):
             promoted = evidence.change and claim.stance is Stance.LIKED
             claim = replace(claim, sure=sure, stance=Stance.FAVOURITE if promoted else claim.stance)
-            shift = PARAMETERS.announced_shift * sure ** (
-                1 if evidence.change else PARAMETERS.caution
-            )
+            shift = PARAMETERS.stated_shift * sure ** (1 if evidence.change else PARAMETERS.caution)
             yield Observation(intervals=intervals_of([claim], rivals), slip=0, shift=shift)
 
 

@@ -64,34 +64,42 @@ def prior(
     tally: Mapping[str, int],
 ) -> Numbers:
     """The `usual` prior, moved as far as other people agree beyond chance."""
-    moved = usual.copy()
-    for column, feature in enumerate(features):
-        mean, variance, rate = usual[:3, column].tolist()
-        vetoed, allowed, *counts = (tally.get(ballot, 0) for ballot in _ballots(feature, kind))
-        if feature in traits and max(sum(counts), vetoed + allowed) < PARAMETERS.quorum:
-            # Nobody's choices tell of it, but their words may.
-            liked, vetoed = (tally.get(one, 0) for one in _preference_ids(feature, traits[feature]))
-            allowed = liked
-            mean += PARAMETERS.favourite * PARAMETERS.label_scale * agreed(liked, vetoed)
-            variance *= PARAMETERS.least_crowd_variance if agreed(liked, vetoed) else 1
-        elif (voters := sum(counts)) >= PARAMETERS.quorum:
-            weights = LEVELS * PARAMETERS.vote_step
-            centre = float(weights @ counts / voters)
-            spread = float((weights - centre) ** 2 @ counts / (voters - 1))
-            mean += _beyond_chance(centre, spread / voters)
-            variance = (
-                PARAMETERS.crowd_variance * spread + PARAMETERS.least_crowd_variance * variance
+    moved, weights = usual.copy(), LEVELS * PARAMETERS.vote_step
+    votes = np.array([[tally.get(one, 0) for one in _ballots(f, kind)] for f in features])
+    votes = votes.reshape(len(features), 2 + len(LEVELS))
+    (mean, variance, rate, _), vetoed, counts = moved, votes[:, 0], votes[:, 2:]
+    weighers, judges = counts.sum(axis=1), votes[:, :2].sum(axis=1)
+    if (at := weighers >= PARAMETERS.quorum).any():
+        centre = counts[at] @ weights / weighers[at]
+        spread = ((weights - centre[:, None]) ** 2 * counts[at]).sum(axis=1) / (weighers[at] - 1)
+        mean[at] += _beyond_chance(centre, spread / weighers[at])
+        variance[at] *= PARAMETERS.least_crowd_variance
+        variance[at] += PARAMETERS.crowd_variance * spread
+    if (at := (judges >= PARAMETERS.quorum) & (rate > 0)).any():
+        share = (vetoed[at] + rate[at]) / (judges[at] + 1)
+        # How many values they veto is each person's own trait. Only which ones is shared.
+        common = float(share.mean())
+        beyond = _beyond_chance(share - common, common * (1 - common) / judges[at])
+        rate[at] = np.clip(rate[at] + beyond, rate[at] * (1 - VETOED_ABOVE), 1 - ALLOWED_BELOW)
+    for column in np.flatnonzero(np.maximum(weighers, judges) < PARAMETERS.quorum).tolist():
+        # Nobody's choices tell of it, but their words may.
+        if (feature := features[column]) in traits:
+            liked, disliked = (
+                tally.get(one, 0) for one in _preference_ids(feature, traits[feature])
             )
-        if rate and (voters := vetoed + allowed) >= PARAMETERS.quorum:
-            share = (vetoed + rate) / (voters + 1)
-            rate += _beyond_chance(share - rate, rate * (1 - rate) / voters)
-        moved[:3, column] = mean, variance, rate
+            if agreed(liked, disliked):
+                mean[column] += PARAMETERS.favourite * PARAMETERS.label_scale
+                variance[column] *= PARAMETERS.least_crowd_variance
+            elif rate[column] and agreed(disliked, liked):
+                rate[column] = disliked / (liked + disliked + 1)
     return moved
 
 
-def _beyond_chance(estimate: float, error_variance: float) -> float:
-    """An estimate shrunk towards zero by its own noise, as James and Stein's is."""
-    return estimate * max(1 - PARAMETERS.scepticism * error_variance / max(estimate**2, 1e-9), 0)
+def _beyond_chance(estimates: Numbers, error_variances: Numbers) -> Numbers:
+    """Shrink estimates towards zero by their noise, all together, as James and Stein do."""
+    noise = error_variances.sum() / max(float(estimates @ estimates), 1e-9)
+    shrunk: Numbers = estimates * max(1 - PARAMETERS.scepticism * noise, 0)
+    return shrunk
 
 
 def _is_pooled(feature: Value) -> bool:

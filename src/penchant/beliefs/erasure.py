@@ -1,6 +1,6 @@
 """Take one preference out of the evidence, leaving what else that evidence taught."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from penchant.beliefs.preferences import describe
@@ -86,6 +86,18 @@ def reworded(
     )
 
 
+def restated(preference: Preference, evidence: Mapping[str, Evidence]) -> Evidence | None:
+    """A taste that choices showed, as an answer that says only that, on its latest occasion."""
+    for latest in map(evidence.__getitem__, reversed(preference.evidence_ids)):
+        for value, trait in latest.occasion.traits.items() if latest.occasion else ():
+            if (trait.words, trait.attribute or None) == (preference.value, preference.attribute):
+                claim = Claim(subject=trait.words, stance=preference.stance, quote="", value=value)
+                name = f"{latest.id}/{preference.id}"
+                answer = Evidence(id=name, at=latest.at, source="answer", occasion=latest.occasion)
+                return reworded(answer, [claim], ())
+    return None
+
+
 def paraphrase(claim: Claim) -> str:
     return describe(claim.stance, claim.subject, None)
 
@@ -100,8 +112,7 @@ def _about(preference: Preference, claim: Claim) -> bool:
     return (
         stems(claim.subject) == stems(preference.value)
         and claim.about == preference.about
-        and claim.stance.firm == preference.stance.firm
-        and claim.stance is not Stance.LIFTED
+        and (claim.stance.firm or claim.stance is Stance.LIFTED) == preference.stance.firm
         and (claim.when is None or claim.when in (preference.scope or ""))
         and folded(kind) == folded(preference.kind or "")
     )

@@ -91,7 +91,7 @@ class Learner:
             hazard = 0.0
         if last and last.wanted and evidence.wanted and last.turn_id == evidence.turn_id:
             # They are taking back their own answer, which is no stray click.
-            observation = replace(observation, shift=PARAMETERS.announced_shift)
+            observation = replace(observation, shift=PARAMETERS.stated_shift)
         return track.posterior.learned(observation, hazard, self.veto_rate(evidence.occasion))
 
     def _count_vetoes(self, track: Track, posterior: Posterior) -> None:

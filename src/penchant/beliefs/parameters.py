@@ -63,7 +63,7 @@ class Parameters:
     hazard: float = 0.01
     """The chance of a change between two requests of one kind, with no other sign of it."""
     hazard_per_year: float = 0.3
-    announced_hazard: float = 0.2
+    announced_hazard: float = 0.5
     """The least chance of a change when they say that something has changed."""
     announced_surprise: float = 8.0
     """The least likelihood ratio for an upheaval that such words give."""
@@ -71,8 +71,10 @@ class Parameters:
     """The share of weights that survive a change."""
     spoken_shift: float = 0.03
     """The chance that only the values which they speak of have changed."""
-    announced_shift: float = 0.9
-    """The same, when they say so, or speak unprompted."""
+    announced_shift: float = 0.5
+    """The same, when they say in feedback that something has changed."""
+    stated_shift: float = 0.9
+    """The same, when they speak unprompted, or take back an answer."""
     caution: float = 8.0
     """Unprompted words overrule choices with that chance times this power of how sure they are."""
     upheaval: float = 0.004

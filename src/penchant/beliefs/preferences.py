@@ -72,6 +72,11 @@ def preferences(
     for preference in found:
         by_id[preference.id].append(preference)
     tastes = [merged(same, memory) for same in by_id.values()]
+    # A limit says all that a taste on the same side would.
+    firm = {(p.value, p.about, p.stance.positive) for p in tastes if p.stance.firm and not p.scope}
+    tastes = [
+        p for p in tastes if p.stance.firm or (p.value, p.about, p.stance.positive) not in firm
+    ]
     tastes.sort(
         key=lambda p: (ORDER.get(p.stance, len(ORDER)), p.kind or "", p.attribute or "", p.text)
     )

@@ -1,5 +1,8 @@
 """The stated limits on input, and the check that all text passes."""
 
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
 from penchant.errors import InvalidInputError
 
 MAX_ID = 256
@@ -14,6 +17,11 @@ MAX_QUESTIONS = 20
 MAX_LIST = 100
 MAX_TEXTS = 2_000
 MAX_FILE_BYTES = 100_000_000
+MAX_ANY_TEXT = 2 * MAX_MATERIAL
+"""Masking a short secret makes a text longer."""
+MAX_DEPTH = 12
+
+Data = TypeVar("Data")
 
 
 def checked_text(text: object, name: str, limit: int = MAX_TEXT) -> str:
@@ -31,3 +39,29 @@ def checked_text(text: object, name: str, limit: int = MAX_TEXT) -> str:
     except UnicodeEncodeError as error:
         raise InvalidInputError(f"The {name} is not valid Unicode. Decode it first.") from error
     return text
+
+
+def check_sizes(data: Data, longest_list: int) -> Data:
+    """Return JSON-like `data` if it is small enough to be parsed in depth. It stops at a fault."""
+    level: list[Any] = [data]
+    for _ in range(MAX_DEPTH):
+        below: list[Any] = []
+        children: Iterable[Any]
+        for part in level:
+            if isinstance(part, str):
+                limit, children = MAX_ANY_TEXT, ()
+            elif isinstance(part, Mapping):
+                limit, children = MAX_ATTRIBUTES, part.values()
+            elif isinstance(part, list | tuple):
+                limit, children = longest_list, part
+            else:
+                continue
+            if len(part) > limit:
+                sort = type(part).__name__
+                raise InvalidInputError(
+                    f"A {sort} has the length {len(part):,}; the limit is {limit:,}."
+                )
+            below += children
+        if not (level := below):
+            return data
+    raise InvalidInputError(f"The input is nested more than {MAX_DEPTH} deep.")

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from tokenizers import Encoding
 
 from penchant.errors import ModelError
+from penchant.forks import never_finalise
 
 # onnxruntime reports usage to its maker unless this is set before it loads.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -39,7 +40,9 @@ def open_session(path: Path, weights: Mapping[str, NDArray[Any]] | None = None) 
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     values = [onnxruntime.OrtValue.ortvalue_from_numpy(w) for w in (weights or {}).values()]
     options.add_external_initializers(list(weights or {}), values)
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    never_finalise(session)
+    return session
 
 
 def padded(encodings: Sequence[Encoding]) -> NDArray[np.int64]:

@@ -72,7 +72,8 @@ async def hear(
         run["heard"].append(event_id)
     await engine.backlog.settle(user, WAIT_FOR_EARLIER_WORDS)
     after = reply.response_metadata.get(TURN_ID) if reply else None
-    run["person"] = await engine.backlog.add(user, events, after, in_chat=True)
+    async with engine.user_lock(user, wait=0):
+        run["person"] = await engine.backlog.add(user, events, after, in_chat=True)
     return run
 
 

@@ -14,8 +14,9 @@ from penchant.domain.vectors import Vector
 from penchant.domain.words import stems
 from penchant.language.secrets import masked
 from penchant.pipeline import forget_requests
-from penchant.pipeline.forget import FORGOTTEN, current, rewrite, without_preference
+from penchant.pipeline.forget import current, rewrite
 from penchant.pipeline.read import as_statement, read_statement
+from penchant.pipeline.redact import FORGOTTEN, without_preference
 from penchant.pipeline.services import Services
 from penchant.pipeline.topics import settled
 from penchant.stores.people import Person, texts_of

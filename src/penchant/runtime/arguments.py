@@ -20,8 +20,10 @@ from penchant.domain.checks import (
     MAX_LABEL,
     MAX_LIST,
     MAX_MATERIAL,
+    MAX_OPTIONS,
     MAX_QUESTIONS,
     MAX_TEXT,
+    check_sizes,
     checked_text,
 )
 from penchant.domain.evidence import Claim, Evidence, Occasion, Stance
@@ -96,6 +98,7 @@ def checked_budget(max_questions: int) -> int:
 
 def context_of(context: Context) -> str:
     if isinstance(context, Mapping):
+        check_sizes(context, MAX_LIST)
         context = "; ".join(sorted(f"{name}: {fact}" for name, fact in context.items()))
     return checked_text(context, "context") if context else ""
 
@@ -189,10 +192,10 @@ def invalid(what: str, error: ValidationError) -> InvalidInputError:
     return InvalidInputError(f"The {what} is wrong{place}: {first['msg']}")
 
 
-def checked_count(k: int | None) -> int | None:
-    if k is not None and (not isinstance(k, int) or k < 1):
+def checked_count(k: int) -> int:
+    if not isinstance(k, int) or k < 1:
         raise InvalidInputError("k must be a whole number, 1 or more.")
-    return k
+    return min(k, MAX_OPTIONS)
 
 
 def setting(

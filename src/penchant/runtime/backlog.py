@@ -17,6 +17,7 @@ from cachetools import LRUCache
 from penchant.domain.checks import MAX_TEXT
 from penchant.domain.evidence import SPOKEN, Evidence, Unread
 from penchant.errors import ReplyError, StoreError
+from penchant.forks import tell_of_forks
 from penchant.language.grounding import read_in_view
 from penchant.pipeline.learn import KEPT, learn
 from penchant.pipeline.services import Services
@@ -45,6 +46,10 @@ class Backlog:
 
     def __init__(self, services: Services, bridge: Bridge) -> None:
         self._services, self._bridge = services, bridge
+        self.after_fork()
+        tell_of_forks(self)
+
+    def after_fork(self) -> None:
         self._jobs: dict[str, Future[None]] = {}
         self._setbacks: LRUCache[str, Setback] = LRUCache(10_000)
         self._mutex = threading.RLock()
@@ -65,6 +70,12 @@ class Backlog:
         except StoreError as error:
             log.warning("Old turns could not be deleted yet: %s", error)
 
+    async def keep(self, user: str, words: Sequence[Unread]) -> str:
+        """The caller holds the person's lock."""
+        for_model = self._services.reads_with_model
+        unread = [replace(one, for_model=for_model) for one in words]
+        return await self._services.ledger.add(user, unread=unread)
+
     async def add(
         self,
         user: str,
@@ -73,15 +84,10 @@ class Backlog:
         *,
         in_chat: bool = False,
     ) -> str:
-        """Start reading, and return the person's key as soon as the words are safe."""
+        """`keep`, and start reading. Returns the person's key as soon as the words are safe."""
         key = await self.keep(user, [Unread(event=e, after=after, in_chat=in_chat) for e in events])
         self._start(user)
         return key
-
-    async def keep(self, user: str, words: Sequence[Unread]) -> str:
-        for_model = self._services.reads_with_model
-        unread = [replace(one, for_model=for_model) for one in words]
-        return await self._services.ledger.add(user, unread=unread)
 
     async def settle(self, user: str, seconds: float | None) -> None:
         """Wait until the person's words are read, reading has failed, or the time is up."""

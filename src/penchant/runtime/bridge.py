@@ -5,15 +5,20 @@ import threading
 from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack
+from contextvars import ContextVar
 from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
+from penchant.forks import never_finalise, tell_of_forks
 from penchant.language.tracing import traced_context
 
 P = ParamSpec("P")
 R = TypeVar("R")
+
+BLOCKED_THREAD: ContextVar[int | None] = ContextVar("blocked_thread", default=None)
+"""The thread that is waiting for this work, and so cannot run any event loop of its own."""
 
 
 class Bridge:
@@ -22,10 +27,19 @@ class Bridge:
     def __init__(self) -> None:
         self._stack, self._mutex = ExitStack(), threading.Lock()
         self._running: tuple[BlockingPortal, asyncio.AbstractEventLoop] | None = None
+        tell_of_forks(self)
+
+    def after_fork(self) -> None:
+        never_finalise(self._stack.pop_all())
+        self._mutex, self._running = threading.Lock(), None
 
     def call(self, function: Callable[P, Awaitable[R]], /, *args: P.args, **kwargs: P.kwargs) -> R:
         """Wait for `function`, which runs with the caller's context variables."""
-        return self._start()[0].call(partial(function, *args, **kwargs))
+        token = BLOCKED_THREAD.set(threading.get_ident())
+        try:
+            return self._start()[0].call(partial(function, *args, **kwargs))
+        finally:
+            BLOCKED_THREAD.reset(token)
 
     def submit(self, work: Coroutine[Any, Any, R]) -> Future[R]:
         """Start work that outlives the caller, and shares only their trace."""

@@ -99,7 +99,8 @@ class Exchange:
         if (await services.local_reader.read(self._text)).forgets:
             return Reply(intent="statement", learned=await self._learn(self._words))
         if last and last.status == "asking":
-            if not await self._runner.expired(last) and await self._answers(last):
+            expired = await self._runner.expired(self._person.user, last)
+            if not expired and await self._answers(last):
                 turn = await self._runner.answer(self._person.user, last.id, self._text)
                 return Reply(intent="answer", turn=turn)
             return await self._start()

@@ -1,8 +1,9 @@
 """Open an agent's stores and models, let calls in one person at a time, and close it all."""
 
+import threading
 import weakref
 from collections.abc import AsyncIterator
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +13,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from penchant.domain.checks import MAX_ID, checked_text
 from penchant.domain.evidence import Evidence
 from penchant.domain.preferences import Learned
-from penchant.errors import StoreError
+from penchant.errors import ConflictError, DamageError, StoreError
 from penchant.language.assistant import Assistant
 from penchant.language.chat import Chat
 from penchant.language.embedder import Embedder
@@ -25,7 +26,7 @@ from penchant.pipeline.services import Services
 from penchant.rubrics.critic import Critic
 from penchant.runtime.arguments import When, moment, new_id
 from penchant.runtime.backlog import Backlog
-from penchant.runtime.bridge import Bridge
+from penchant.runtime.bridge import BLOCKED_THREAD, Bridge
 from penchant.runtime.runner import Runner
 from penchant.runtime.settings import Settings
 from penchant.stores.adapters import Adapters
@@ -52,6 +53,7 @@ class Engine:
                 home=settings.home,
                 namespace=settings.namespace,
                 redis_url=settings.redis_url,
+                accept_redis_risk=settings.accept_redis_risk,
                 chroma_url=settings.chroma_url,
                 checkpointer=checkpointer,
                 fingerprint=lambda: embedder.fingerprint,
@@ -73,6 +75,7 @@ class Engine:
             pooling=settings.pooling,
             **_models(settings, embedder, local),
         )
+        self._in_flight: dict[tuple[str, int | None], int] = {}
         self.runner = Runner(self.services)
         self.backlog = Backlog(self.services, self.bridge)
 
@@ -91,11 +94,25 @@ class Engine:
     async def user_lock(self, user: str, *, wait: float = WAIT_FOR_WORDS) -> AsyncIterator[None]:
         """Hold the person's lock, after waiting up to `wait` seconds for their unread words."""
         self.admit(user)
+        if self._in_flight.get((user, BLOCKED_THREAD.get())):
+            raise ConflictError(
+                "This call would block the event loop on which another call for the person is "
+                "running. Await its async twin instead."
+            )
         self.backlog.expire_turns()
         if wait:
-            await self.backlog.settle(user, wait)
-        async with self.services.ledger.lock(user):
-            yield
+            # Damaged words are reported by whatever needs them.
+            with suppress(DamageError):
+                await self.backlog.settle(user, wait)
+        # Only this thread changes the count under its own key.
+        here = user, threading.get_ident()
+        self._in_flight[here] = self._in_flight.get(here, 0) + 1
+        try:
+            async with self.services.ledger.lock(user):
+                yield
+        finally:
+            if left := self._in_flight.pop(here) - 1:
+                self._in_flight[here] = left
 
     def close(self) -> None:
         if self._release.alive:

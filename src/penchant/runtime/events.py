@@ -12,22 +12,26 @@ from pydantic import (
     AwareDatetime,
     BaseModel,
     ConfigDict,
+    Field,
     StrictBool,
     StrictFloat,
     ValidationError,
     model_validator,
 )
 
-from penchant.domain.checks import MAX_ID, checked_text
+from penchant.domain.checks import MAX_ID, MAX_LIST, check_sizes, checked_text
 from penchant.domain.evidence import Evidence, Unread
 from penchant.errors import InvalidInputError, PenchantError, StoreError
+from penchant.language.readers.structure import shortened
 from penchant.language.secrets import masked
 from penchant.runtime import arguments
 from penchant.runtime.engine import Engine
 from penchant.runtime.feedback import FIVE_STARS, Stars, feedback_on
 from penchant.stores.redis.streams import Entry, Inbox
 
-LONGEST_EVENT = 100_000
+LONGEST_EVENT = 1_000_000
+"""In bytes. The longest edit fits, however its characters are escaped."""
+LONGEST_LETTER = 100_000
 TEXTS = ("text", "asked", "edited")
 
 log = logging.getLogger("penchant")
@@ -51,7 +55,12 @@ class Event(BaseModel):
     rating: StrictFloat | None = None
     scale: Stars = FIVE_STARS
     edited: str | None = None
-    plan: list[str] | None = None
+    plan: list[str] | None = Field(None, max_length=MAX_LIST)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bounded(cls, given: object) -> object:
+        return check_sizes(given, MAX_LIST)
 
     @model_validator(mode="after")
     def _plausible(self) -> Self:
@@ -69,16 +78,22 @@ class Event(BaseModel):
 async def publish(engine: Engine, given: Event | Mapping[str, Any]) -> str:
     engine.check_open()
     event = _completed(given, arguments.new_id(None), engine.services.clock())
+    async with engine.user_lock(event.user, wait=0):
+        await _queue(engine, event)
+    return str(event.id)
+
+
+async def _queue(engine: Engine, event: Event) -> None:
     evidence = await _evidence(engine, event)
     if engine.inbox:
         said: dict[str, object] = {
             name: masked(text) for name in TEXTS if (text := getattr(event, name))
         }
         said |= {"plan": [*map(masked, event.plan)]} if event.plan else {}
-        await engine.inbox.put(event.model_copy(update=said).model_dump_json(exclude_none=True))
+        body = event.model_copy(update=said).model_dump_json(exclude_none=True)
+        await engine.inbox.put(event.user, body)
     else:
         await engine.backlog.add(event.user, [evidence])
-    return str(event.id)
 
 
 async def flush(engine: Engine) -> None:
@@ -92,6 +107,7 @@ async def flush(engine: Engine) -> None:
 
 async def take(engine: Engine, inbox: Inbox, entries: Iterable[Entry]) -> None:
     """Move entries from the stream to the ledger, and wait while they are read."""
+    entries = await inbox.followed(entries)
     outcomes = await asyncio.gather(
         *(_take(engine, inbox, *e) for e in entries), return_exceptions=True
     )
@@ -123,8 +139,8 @@ async def _take(
         raise
     except PenchantError as error:
         named = {k.decode(errors="replace"): v.decode(errors="replace") for k, v in fields.items()}
-        letter = (raw or json.dumps(named).encode())[:LONGEST_EVENT].decode("latin-1")
-        await inbox.bury(entry_id, masked(letter).encode("latin-1"), str(error))
+        letter = shortened((raw or json.dumps(named).encode()).decode("latin-1"), LONGEST_LETTER)
+        await inbox.done(entry_id, masked(letter).encode("latin-1"), str(error))
         log.warning("An event went to the dead letters: %s", error)
         return None
     return event.user

@@ -134,7 +134,7 @@ async def _take(engine: Engine, batch: list[Entry], result: Imported) -> None:
     services, fresh = engine.services, dict[str, list[Evidence]]()
     for user, entries in groupby(batch, attrgetter("user")):
         by_id = {evidence.id: evidence for _, evidence in entries}
-        done = await services.ledger.imported(user, by_id)
+        done = await services.ledger.marked(user, by_id)
         fresh[user] = [evidence for name, evidence in by_id.items() if name not in done]
     result.repeated += len(batch) - sum(map(len, fresh.values()))
     said = (one for own in fresh.values() for one in own if one.source == "statement")
@@ -145,9 +145,9 @@ async def _take(engine: Engine, batch: list[Entry], result: Imported) -> None:
                 if (await learn(user, replace(words, dated=True), None, services)).forgotten:
                     # A second run must not bring back what they have just had erased.
                     earlier = own[: own.index(words) + 1]
-                    await services.ledger.add(user, imported=[e.id for e in earlier if e.text])
+                    await services.ledger.add(user, marks=[e.id for e in earlier if e.text])
             clicks = [one for one in own if one.text is None]
-            await services.ledger.add(user, clicks, imported=[one.id for one in own])
+            await services.ledger.add(user, clicks, marks=[one.id for one in own])
             if clicks:
                 await recount(user, services)
         result.taken += len(own)

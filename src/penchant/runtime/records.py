@@ -14,7 +14,7 @@ from penchant.domain.options import Option, Scalar
 from penchant.domain.preferences import Learned, Preference
 from penchant.domain.turns import Turn
 from penchant.errors import InvalidInputError, NotFoundError
-from penchant.pipeline.forget import current, forget, forget_person, recount
+from penchant.pipeline.forget import current, finish_forgetting, forget, forget_person, recount
 from penchant.pipeline.reread import Reread, reread
 from penchant.pipeline.services import Services
 from penchant.runtime import arguments
@@ -22,7 +22,8 @@ from penchant.runtime.arguments import When
 from penchant.runtime.bridge import blocking
 from penchant.runtime.engine import WAIT_FOR_WORDS, Methods
 from penchant.runtime.imports import Imported, OnProgress, import_history
-from penchant.stores.encoding import Export, read_export, write_export
+from penchant.stores.database import to_the_end
+from penchant.stores.encoding import read_export, write_export
 
 
 class Records(Methods):
@@ -97,13 +98,12 @@ class Records(Methods):
     async def aexport(self, user: str) -> dict[str, Any]:
         """All that is held of the person, ready for `json.dump`."""
         async with self._user_lock(user):
-            _, _, evidence, unread, _ = await self._services.ledger.changes(user)
-            turns = await self._services.ledger.turns(user)
-        return write_export(Export(user, evidence, turns, unread))
+            bodies = await self._services.ledger.bodies(user)
+        return await to_thread.run_sync(write_export, user, *bodies)
 
     async def arestore(self, data: Mapping[str, Any]) -> str:
         """Add an export to whatever is held of its person, and return their id."""
-        export = read_export(data)
+        export = await to_thread.run_sync(read_export, data)
         async with self._user_lock(export.user, wait=0):
             ledger = self._services.ledger
             await ledger.add(export.user, export.evidence, export.turns, export.unread)
@@ -113,12 +113,18 @@ class Records(Methods):
     async def aforget(self, user: str, preference_id: str | None = None) -> None:
         """Erase the person, or one of their preferences, for good."""
         async with self._user_lock(user, wait=WAIT_FOR_WORDS if preference_id else 0):
-            if preference_id is not None:
-                held = await _held(self._services, user, preference_id)
-                return await forget(user, [held], self._services)
+            await to_the_end(self._forget(user, preference_id))
+
+    async def _forget(self, user: str, preference_id: str | None) -> None:
+        services = self._services
+        if preference_id is None:
             if self._engine.inbox:
                 await self._engine.inbox.erase(user)
-            return await forget_person(user, self._services)
+            await forget_person(user, services)
+        elif not await finish_forgetting(user, services) or any(
+            one.id == preference_id for one in await current(user, services)
+        ):
+            await forget(user, [await _held(services, user, preference_id)], services)
 
     async def areread(self, user: str) -> Reread:
         """Read the person's stored words again with today's reader. It drops no hard limit."""

@@ -67,7 +67,7 @@ class Runner:
             raise ConflictError("This question already has another answer. Use feedback().")
         if record.status != "asking" or question_id != ids[-1]:
             return view(record, person)
-        if await self.expired(record):
+        if await self.expired(user, record):
             raise ExpiredError("This question has expired. Make the request again.")
         if (await self._pausable.aget_state(_thread(turn_id))).next != ("clarify",):
             # An earlier answer failed half way, such as on a model's download: pause again.
@@ -94,9 +94,12 @@ class Runner:
     async def shown(self, user: str, record: TurnRecord) -> Turn:
         return view(record, await self.services.people.load(user))
 
-    async def expired(self, record: TurnRecord) -> bool:
+    async def expired(self, user: str, record: TurnRecord) -> bool:
+        """A restored turn has the id of its original, but not its pause."""
         too_old = self.services.clock() - record.at > QUESTION_LIFETIME
-        return too_old or await self.checkpointer.aget_tuple(_thread(record.id)) is None
+        if too_old or record.id not in await self.services.ledger.threads(of=user):
+            return True
+        return await self.checkpointer.aget_tuple(_thread(record.id)) is None
 
     async def _run_checkpointed(
         self, start: State | Command[Any], turn_id: str, on_token: OnToken | None

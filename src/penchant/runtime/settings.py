@@ -24,6 +24,7 @@ class Settings:
     home: Path
     namespace: str
     redis_url: str | None
+    accept_redis_risk: bool
     chroma_url: str | None
     assistant: "BaseChatModel | None"
     judge: "BaseChatModel | None"
@@ -37,6 +38,10 @@ class Settings:
 
         def setting(name: str) -> Any:
             return given.get(name) or variables.get(f"PENCHANT_{name.upper()}") or None
+
+        def switch(name: str) -> bool:
+            is_set = str(setting(name)).lower() in ("1", "true")
+            return is_set if given.get(name) is None else given[name] is True
 
         if (chroma := setting("chroma_url")) and not str(chroma).startswith(
             ("http://", "https://")
@@ -53,8 +58,8 @@ class Settings:
             judge=cls.model(variables, "judge", given),
             reader=cls.model(variables, "reader", given),
             foods=given.get("foods"),
-            pooling=given.get("pooling") is True
-            or (given.get("pooling") is None and str(setting("pooling")).lower() in ("1", "true")),
+            pooling=switch("pooling"),
+            accept_redis_risk=switch("accept_redis_risk"),
         )
 
     @staticmethod

@@ -66,6 +66,6 @@ class Subscription:
         left = max(deadline - time.monotonic(), 0)
         found = self._feed.read(self._after, min(left, TURN_SECONDS))
         for self._after, event in found:
-            if self._user in (None, event["user"]):
+            if event and self._user in (None, event["user"]):
                 self._fetched.append(deepcopy(event) | {"cursor": self._after})
         return bool(found) or left > TURN_SECONDS

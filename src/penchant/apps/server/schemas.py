@@ -3,10 +3,10 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictFloat
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictFloat, model_validator
 
 from penchant import Mark, Option, Preference, Question, Stance, Withheld
-from penchant.domain.checks import MAX_ID, MAX_OPTIONS, MAX_QUESTIONS
+from penchant.domain.checks import MAX_ID, MAX_OPTIONS, MAX_QUESTIONS, check_sizes
 from penchant.domain.evidence import Source
 from penchant.domain.options import Scalar
 from penchant.domain.turns import Status
@@ -21,6 +21,11 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     user: str = Field(min_length=1, max_length=MAX_ID)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bounded(cls, given: object) -> object:
+        return check_sizes(given, MAX_OPTIONS)
 
     def arguments(self) -> dict[str, Any]:
         return {name: _plain(getattr(self, name)) for name in self.model_fields_set}

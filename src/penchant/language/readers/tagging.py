@@ -34,6 +34,10 @@ class Passage(NamedTuple):
     """The stems, with spaces between them, that the text shares with names in view."""
 
 
+NO_NAMES = {*ARTICLES, "of", "to", "in", "on", "for", "with", "and", "or"}
+"""Alone, such a word is a stray piece of a longer span."""
+
+
 class Span(NamedTuple):
     start: int
     end: int
@@ -108,7 +112,7 @@ def _spans(words: Words, expected: list[str]) -> Iterator[Span]:
         subject = words.text[start:end]
         name, sure = _likeliest(words.tags[run].mean(axis=0))
         named = any(map(str.isalnum, subject)) and (
-            subject not in ARTICLES or subject == words.text
+            subject not in NO_NAMES or subject == words.text
         )
         if sure > 0.5 and named:
             yield Span(start, end, name, sure, bool(words.marks[run, IS_OTHERS].mean() > 0.5))

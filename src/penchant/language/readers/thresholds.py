@@ -9,9 +9,9 @@ class Thresholds:
 
     word_in_view: float = 0.2
     """A word that names something in view is part of a span. Few are said for nothing."""
-    limit: float = 0.3
-    """What they are against is a hard limit. To miss one is far worse than to invent one."""
-    need: float = 0.4
+    limit: float = 0.5
+    """What they are against is a hard limit."""
+    need: float = 0.6
     """What they are for is a requirement."""
     lift: float = 0.8
     """A hard limit has ended."""

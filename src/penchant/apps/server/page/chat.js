@@ -2,8 +2,15 @@
 
 import { $, button, element, percent, post } from "./kit.js";
 
+const KEPT = 100;
+const key = (user) => `chat of ${user}`;
+
+export const forgetChat = (user) => sessionStorage.removeItem(key(user));
+
 export function startChat(user, catalogue, changed) {
-  const conversation = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  // The tab keeps each exchange, so that a reload can show it again.
+  const fresh = { conversation: crypto.getRandomValues(new Uint32Array(4)).join("-"), past: [] };
+  const { conversation, past } = JSON.parse(sessionStorage.getItem(key(user))) ?? fresh;
   const kinds = [...new Set(catalogue.map((option) => option.kind).filter(Boolean))];
   const offer = `I can choose among ${catalogue.length} things${kinds.length ? `: ${kinds.slice(0, 8).join(", ")}` : ""}.`;
   // Each conversation has its own list, so a late reply cannot land in the next person's.
@@ -21,30 +28,33 @@ export function startChat(user, catalogue, changed) {
     const shown = [add("person", said), add("agent waiting", "…")];
     $("#message").focus({ preventScroll: true });
     try {
-      const result = await post(path, { user, ...body });
-      for (const row of list.querySelectorAll(".choices")) row.remove();
-      changed();
-      return result;
-    } catch (error) {
-      shown[0].remove();
-      throw error;
+      past.push([said, path, await post(path, { user, ...body })]);
     } finally {
-      shown[1].remove();
+      for (const bubble of shown) bubble.remove();
     }
+    show(...past.at(-1));
+    sessionStorage.setItem(key(user), JSON.stringify({ conversation, past: past.slice(-KEPT) }));
+    changed();
   }
 
-  async function say(text) {
-    const reply = await exchange(text, "say", { text, conversation });
-    if (!reply.turn) return add("agent", element("p", {}, reply.text));
-    showTurn(reply.turn, reply.learned ? lesson(reply.learned) : []);
+  function show(said, path, result) {
+    const turn = { say: result.turn, answer: result }[path];
+    // A statement leaves the open question or offer as it was.
+    if (turn || path === "feedback" || result.intent === "feedback") {
+      for (const row of list.querySelectorAll(".choices")) row.remove();
+    }
+    add("person", said);
+    const noted = lesson(path === "feedback" ? result : result.learned);
+    if (turn) showTurn(turn, noted);
+    else if (path === "say") add("agent", element("p", {}, result.text));
+    else add("agent", noted.length ? noted : "Noted.");
   }
 
-  function showTurn(turn, noted = []) {
+  const say = (text) => exchange(text, "say", { text, conversation });
+
+  function showTurn(turn, noted) {
     if (turn.question) return ask(turn, noted);
-    const accept = async () => {
-      const noted = lesson(await exchange("Good choice", "feedback", { turn_id: turn.id, accepted: true }));
-      add("agent", noted.length ? noted : "Noted.");
-    };
+    const accept = () => exchange("Good choice", "feedback", { turn_id: turn.id, accepted: true });
     const buttons = [button("Good choice", accept), button("Not that", () => say("Not that"))];
     add(
       "agent",
@@ -67,12 +77,13 @@ export function startChat(user, catalogue, changed) {
     const answer = (choice) => {
       const text = typeof choice === "boolean" ? (choice ? "Yes" : "No") : String(choice);
       const body = { turn_id: id, question_id: question.id, text };
-      return button(text, async () => showTurn(await exchange(text, "answer", body)));
+      return button(text, () => exchange(text, "answer", body));
     };
     add("agent", noted, element("p", {}, question.text), element("div", { className: "choices" }, choices.map(answer)));
   }
 
   add("agent", element("p", {}, `Hello, ${user}. ${offer}`));
+  for (const earlier of past) show(...earlier);
   return say;
 }
 
@@ -88,6 +99,7 @@ function headline({ status, text, choice, unmet }) {
 }
 
 function lesson(learned) {
+  if (!learned) return [];
   return [["Noted", learned.new], ["Confirmed", learned.confirmed], ["No longer", learned.replaced]]
     .filter(([, group]) => group.length)
     .map(([name, group]) => element("p", {}, `${name}: ${group.map((one) => one.text).join("; ")}.`));

@@ -8,8 +8,17 @@ export function element(tag, properties, ...children) {
   return node;
 }
 
-export const button = (label, work, properties = {}) =>
-  element("button", { type: "button", onclick: () => attempt(work), ...properties }, label);
+// The second click of two does nothing, even if another button has come under it.
+export function button(label, work, properties = {}) {
+  let busy = false;
+  const onclick = async (event) => {
+    if (busy || event.detail > 1) return;
+    busy = true;
+    await attempt(work);
+    busy = false;
+  };
+  return element("button", { type: "button", onclick, ...properties }, label);
+}
 
 export const percent = (share) => `${Math.round(100 * share)}%`;
 
@@ -24,17 +33,25 @@ export async function attempt(work) {
   }
 }
 
-export async function send(path, options = {}) {
+export function takeToken(token) {
+  sessionStorage.token = token;
+  $("#sign-in").close("link");
+}
+
+async function send(path, options = {}) {
+  const token = sessionStorage.token;
   const headers = {
-    Authorization: `Bearer ${sessionStorage.token}`,
+    Authorization: `Bearer ${token}`,
     "Content-Type": "application/json",
   };
   const response = await fetch(`v1/${path}`, { ...options, headers }).catch(() => {
     throw new Error("The server is not answering.");
   });
   if (response.status === 401) {
-    await closed($("#sign-in"));
-    sessionStorage.token = $("#token").value.trim();
+    if (token === sessionStorage.token) {
+      $("#refused").hidden = !token;
+      if ((await closed($("#sign-in"))) !== "link") sessionStorage.token = $("#token").value.trim();
+    }
     return send(path, options);
   }
   if (!response.ok) throw new Error((await response.json()).message);

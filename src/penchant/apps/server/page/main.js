@@ -1,34 +1,48 @@
 // Whose page this is, and the controls around the two panes.
 
-import { startChat } from "./chat.js";
-import { $, attempt, confirmed, get, post, send } from "./kit.js";
+import { forgetChat, startChat } from "./chat.js";
+import { $, attempt, confirmed, get, post, takeToken } from "./kit.js";
 import { download, refresh } from "./memory.js";
 
-let user, say, watching;
+const WATCH_EVERY = 2000;
+let user, say, seen;
 
 async function open(name) {
-  const catalogue = await get("catalogue");
-  user = $("#user").value = sessionStorage.user = name;
-  say = startChat(name, catalogue, () => name === user && refresh(name));
-  watching?.abort();
-  watch(name, (watching = new AbortController()).signal);
-  await refresh(name);
+  try {
+    const [catalogue] = await Promise.all([get("catalogue"), get("preferences", { user: name })]);
+    if (name !== user) $("#message").value = "";
+    user = sessionStorage.user = name;
+    seen = undefined;
+    say = startChat(name, catalogue, () => name === user && refresh(name));
+    await refresh(name);
+  } finally {
+    showName();
+  }
 }
 
-// Other programs teach the agent too. EventSource cannot send a token, so this reads the stream.
-async function watch(name, signal) {
-  while (!signal.aborted) {
-    try {
-      const events = (await send(`events?${new URLSearchParams({ user: name })}`, { signal })).body;
-      const reader = events.pipeThrough(new TextDecoderStream()).getReader();
-      for (let part; !(part = await reader.read()).done; ) {
-        if (part.value.includes("preference_") && !signal.aborted) await refresh(name);
-      }
-    } catch {
-      // The next thing that the person does will report a server that is down.
+// A name that was typed and not switched to must not stand over someone else's data.
+const showName = () => ($("#user").value = user ?? "");
+$("main").addEventListener("focusin", showName);
+
+// Other programs and tabs teach the agent too, and can erase the person.
+async function watch() {
+  const name = user;
+  if (name !== undefined && !document.hidden && !$("#sign-in").open) {
+    // The next thing that the person does will report a server that is down.
+    const now = await get("preferences", { user: name }).then(JSON.stringify, () => seen);
+    if (name === user && now !== seen) {
+      const emptied = now === "[]" && $("#timeline").children.length > 0;
+      seen = now;
+      await refresh(name);
+      if (emptied && !$("#timeline").children.length) await attempt(() => startAfresh(name));
     }
-    await new Promise((resolve) => setTimeout(resolve, 3000));
   }
+  setTimeout(watch, WATCH_EVERY);
+}
+
+function startAfresh(name) {
+  forgetChat(name);
+  return open(name);
 }
 
 function onSubmit(form, work) {
@@ -42,6 +56,7 @@ onSubmit("#who", () => open($("#user").value.trim() || user));
 onSubmit("#composer", async () => {
   const text = $("#message").value.trim();
   if (!text || !say) return;
+  showName();
   $("#message").value = "";
   await say(text).catch((error) => {
     $("#message").value ||= text;
@@ -53,7 +68,7 @@ $("#forget").onclick = () =>
   attempt(async () => {
     if (!(await confirmed(`Erase all that is known of ${user}?`))) return;
     await post("forget", { user });
-    await open(user);
+    await startAfresh(user);
   });
 for (const tab of document.querySelectorAll("nav button")) {
   tab.onclick = () => {
@@ -66,8 +81,9 @@ for (const tab of document.querySelectorAll("nav button")) {
 function start() {
   const given = new URLSearchParams(location.hash.slice(1));
   history.replaceState(null, "", location.pathname);
-  if (given.has("token")) sessionStorage.token = given.get("token");
+  if (given.has("token")) takeToken(given.get("token"));
   attempt(() => open(given.get("user") ?? sessionStorage.user ?? "guest"));
 }
 addEventListener("hashchange", start);
 start();
+watch();

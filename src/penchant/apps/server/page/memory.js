@@ -1,5 +1,6 @@
 // What the agent believes, and how that came about.
 
+import { forgetChat } from "./chat.js";
 import { $, attempt, button, confirmed, element, get, percent, post, sentence } from "./kit.js";
 
 const STANCES = {
@@ -34,6 +35,8 @@ function card(user, preference) {
   const quotes = evidence.slice(-QUOTES_SHOWN).reverse().map((one) => element("blockquote", {}, one));
   const change = async (path, more) => {
     await post(path, { user, preference_id: id, ...more });
+    // The chat that this tab keeps may quote what is erased.
+    if (path === "forget") forgetChat(user);
     await showMemory(user);
   };
   const correct = (to, label) => button(label, () => change("correct", { stance: to }));
