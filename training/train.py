@@ -91,6 +91,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="holds laps/ and dialogues/")
     parser.add_argument("--resume", action="store_true", help="start from the shipped weights")
+    parser.add_argument("--blend", type=float, default=1, help="how far to move from the start")
     arguments = command_line(parser, passes=8)
     trainee, corpus = Trainee(), Corpus(seed=0)
     if arguments.resume:
@@ -99,7 +100,11 @@ def main() -> None:
     passes = [
         draw_batches(messages, trainee.tokenizer, corpus.random) for _ in range(arguments.passes)
     ]
+    trained = [one for one in trainee.network.parameters() if one.requires_grad]
+    start = [one.detach().clone() for one in trained]
     trainee.fit(passes, loss_of, RESUMED_RATE if arguments.resume else RATE)
+    for parameter, before in zip(trained, start, strict=True):
+        parameter.data = torch.lerp(before, parameter.data, arguments.blend)
     export(trainee.network, arguments.out / "reader")
 
 

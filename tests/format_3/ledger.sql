@@ -32,6 +32,14 @@ CREATE TABLE votes (
     preference TEXT NOT NULL, person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
     PRIMARY KEY (preference, person)
 ) WITHOUT ROWID;
+CREATE TABLE briefs (
+    person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+    id TEXT NOT NULL, body TEXT NOT NULL, expires REAL, UNIQUE (person, id)
+);
+CREATE INDEX briefs_expiring ON briefs (expires);
+CREATE TABLE marks (
+    namespace TEXT NOT NULL, user TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (namespace, user, id)
+) WITHOUT ROWID;
 CREATE INDEX evidence_in_order ON evidence (person, version);
 CREATE INDEX turns_in_order ON turns (person, conversation, at);
 CREATE INDEX votes_by_person ON votes (person);

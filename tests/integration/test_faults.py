@@ -243,10 +243,13 @@ def test_a_forgotten_limit_is_in_no_question_ending_or_output(home):
         assert [*texts(agent)] == ["must never have milk"]
 
 
-@pytest.mark.parametrize(("thing", "card"), [("that", 0), ("coffee", 0), ("coffee", 1)])
-def test_what_was_given_up_stays_given_up(agent, user, thing, card):
+@pytest.mark.parametrize(
+    ("said", "card"),
+    [("I've gone off that", 0), ("I hate coffee now", 0), ("I hate coffee now", 1)],
+)
+def test_what_was_given_up_stays_given_up(agent, user, said, card):
     turn = agent.answer(user, agent.request(user, "A drink", options=DRINKS).id, "coffee")
-    agent.feedback(user, turn.id, f"I've gone off {thing}, lemonade from now on")
+    agent.feedback(user, turn.id, f"{said}, lemonade from now on")
     before = texts(agent, user)
     agent.forget(user, before.pop(sorted(before)[card]))
     assert texts(agent, user) == before

@@ -57,6 +57,10 @@ def test_the_whole_api(http, call, user):
     assert call("feedback", turn_id=turn["id"], accepted=True)["effect"] == "confirmed"
     assert call("rank", text="A drink", options=DRINKS, k=1)[0]["option"] == done["choice"]
     assert call("record", text="A drink", options=DRINKS, chosen="cola")["status"] == "done"
+    rated = call("feedback", turn_id=turn["id"], rating=9, scale=[0, 10])
+    picked = call("picked", text="A drink", options=DRINKS, chosen="cola", at="2024-01-01T00:00Z")
+    assert (rated["quote"], picked["at"][:4]) == ("(rated cola 90%)", "2024")
+    assert "limit" in call("feedback", 422, turn_id=turn["id"], plan=[1] * 1_000_000)["message"]
     (jazz,) = call("observe", text="I love jazz.")["new"]
     assert call("correct", preference_id=jazz["id"], stance="disliked")["effect"] == "changed"
     call("set_preference", value=5, stance="at_most", attribute="price")
@@ -65,7 +69,7 @@ def test_the_whole_api(http, call, user):
     call("publish", 202, type="statement", text="I love rain.")
     assert http.post("/v1/flush").status_code == 204
     believed, export = get("preferences"), get("export")
-    assert len(get("history")) == len(export["evidence"]) == 6
+    assert len(get("history")) == len(export["evidence"]) == 8
     call("forget", 204)
     assert get("preferences") == []
     assert http.post("/v1/restore", json=export).json() == {"user": user}

@@ -257,6 +257,7 @@ def test_each_formats_store_and_export_open_whole(home, version, held):
             assert agent.export("ana") == data | {"format": 3}
             texts = {one.text for one in agent.preferences("ana")}
             assert {"must never have peanuts", *held} <= texts
+            agent.forget("ana", agent.preferences("ana")[0].id)
 
 
 def test_a_newer_store_is_refused_untouched(home):

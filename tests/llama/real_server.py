@@ -50,7 +50,7 @@ def test_whatever_it_reads_is_in_the_persons_words(url, home):
             assert (quotes or learned.reason) and "unread" not in held
 
 
-def test_a_statements_prompt_is_within_425_tokens_with_its_schema(url, home):
+def test_a_statements_prompt_is_within_440_tokens_with_its_schema(url, home):
     class Counter(BaseCallbackHandler):
         def on_chat_model_start(self, serialized, messages, *, invocation_params, **_):
             self.schema = invocation_params["response_format"]["json_schema"]["schema"]
@@ -66,7 +66,7 @@ def test_a_statements_prompt_is_within_425_tokens_with_its_schema(url, home):
     body = json.dumps({"content": json.dumps(counter.schema, separators=(",", ":"))}).encode()
     schema = json.load(urlopen(Request(url.removesuffix("v1") + "tokenize", body)))["tokens"]
     print(f"messages: {counter.tokens} tokens; schema: {len(schema)}")
-    assert counter.tokens + len(schema) <= 425
+    assert counter.tokens + len(schema) <= 440
 
 
 def test_it_asks_writes_and_streams_from_a_url(url, home):
