@@ -1,5 +1,6 @@
 """The arguments that several commands share."""
 
+import getpass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -34,3 +35,11 @@ def open_agent(home: Path | None = None, **settings: Any) -> "Penchant":
     from penchant import Penchant
 
     return Penchant(home=home, **settings)
+
+
+def user_or_login(user: str | None) -> str:
+    """A process in a container may have no login."""
+    try:
+        return getpass.getuser() if user is None else user
+    except (KeyError, OSError):
+        return "guest"

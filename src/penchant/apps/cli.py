@@ -1,6 +1,5 @@
 """The `penchant` command. Heavy imports wait inside the commands, so that `--help` is quick."""
 
-import getpass
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -17,6 +16,7 @@ from penchant.apps.arguments import (
     RedisUrl,
     User,
     open_agent,
+    user_or_login,
 )
 from penchant.apps.catalogue import BUILT_IN, read_catalogue
 from penchant.apps.display import console, messages, plain
@@ -67,7 +67,7 @@ def chat(
     from penchant.apps.chat import converse
 
     with open_agent(home, model=model) as agent:
-        converse(agent, getpass.getuser() if user is None else user, options)
+        converse(agent, user_or_login(user), options)
 
 
 @app.command()
@@ -163,7 +163,7 @@ def serve(
     from penchant.apps import serving
 
     with open_agent(home, model=model, redis_url=redis_url, chroma_url=chroma_url) as agent:
-        serving.serve(agent, port, token, options, getpass.getuser() if user is None else user)
+        serving.serve(agent, port, token, options, user_or_login(user))
 
 
 @app.command()
@@ -175,7 +175,7 @@ def mcp(user: Owner = None, model: Model = None, home: Home = None) -> None:
         raise InvalidInputError("MCP needs the extra: pip install '.[mcp]'.") from error
 
     with open_agent(home, model=model) as agent:
-        create_server(agent, getpass.getuser() if user is None else user).run()
+        create_server(agent, user_or_login(user)).run()
 
 
 @app.command()
