@@ -6,6 +6,13 @@ BIN := .venv/bin
 SOURCE := src/penchant graphs nodes simulators stores
 # The editable install links files one by one, so it is redone when the list of files changes.
 FILES := $(shell find $(SOURCE) -type f ! -name '*.pyc' | sort | cksum | cut -d ' ' -f 1)
+EXTRAS := dask,dev,report,serve,studio
+PINS := --constraint constraints.txt
+# Studio and several of the pinned versions have no wheel for Intel Macs.
+ifeq ($(shell uname -sm),Darwin x86_64)
+EXTRAS := dask,dev,report,serve
+PINS := --prefer-binary
+endif
 INSTALLED := .venv/installed-$(FILES)
 
 .PHONY: install demo services studio lint test test-package test-llama test-notebooks test-train
@@ -71,13 +78,13 @@ test-notebooks: install
 	$(BIN)/pytest --numprocesses 2 tests/notebooks/run_all.py
 
 test-train: install
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt \
+	$(BIN)/python -m pip install --quiet $(PINS) \
 		--config-settings editable_mode=strict --editable '.[train]'
 	$(BIN)/pytest tests/weights/training.py
 
 $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt \
-		--config-settings editable_mode=strict --editable '.[dask,dev,report,serve,studio]'
+	$(BIN)/python -m pip install --quiet $(PINS) \
+		--config-settings editable_mode=strict --editable '.[$(EXTRAS)]'
 	rm -f .venv/installed-*
 	touch $@

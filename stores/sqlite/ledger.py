@@ -16,7 +16,7 @@ from penchant.domain.evidence import Evidence, Unread
 from penchant.domain.turns import TurnRecord
 from penchant.errors import StoreError
 from penchant.stores import encoding
-from penchant.stores.database import Database, store_errors, threaded
+from penchant.stores.database import Database, threaded, to_the_end
 from penchant.stores.feed import LocalFeed, OutEvent
 from penchant.stores.ledger import BUSY, LOCK_SECONDS, UNLOCKED, Changes
 from penchant.stores.schema import FORMAT
@@ -50,22 +50,19 @@ class SqliteLedger:
 
     @asynccontextmanager
     async def lock(self, user: str) -> AsyncIterator[None]:
-        """Trying a file lock never blocks, so no thread is needed, and no await can lose it."""
         path = self._locks / str(zlib.crc32(user.encode()) % LOCK_FILES)
         lock, deadline = FileLock(path, thread_local=False), time.monotonic() + LOCK_SECONDS
-        while True:
-            with store_errors(), suppress(Timeout):
-                lock.acquire(blocking=False)
-                break
-            if time.monotonic() > deadline:
-                raise StoreError(BUSY)
-            await asyncio.sleep(POLL_SECONDS)
-        self._held.add(user)
         try:
+            while not await _took(lock):
+                if time.monotonic() > deadline:
+                    raise StoreError(BUSY)
+                await asyncio.sleep(POLL_SECONDS)
+            self._held.add(user)
             yield
         finally:
-            self._held.discard(user)
-            lock.release()
+            if lock.is_locked:
+                self._held.discard(user)
+                await to_the_end(threaded(lock.release)())
 
     def changes_now(self, user: str, key: str | None = None, version: int = 0) -> Changes:
         with self._transaction("DEFERRED") as db:
@@ -312,3 +309,10 @@ class SqliteLedger:
             "INSERT OR IGNORE INTO unread VALUES (?, ?, ?, ?)",
             [(key, one.event.id, one.event.at, encoding.write_unread(one)) for one in unread],
         )
+
+
+@threaded
+def _took(lock: FileLock) -> bool:
+    with suppress(Timeout):
+        lock.acquire(blocking=False)
+    return lock.is_locked

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from penchant.beliefs.parameters import PARAMETERS
 
-YEAR = 365 * 24 * 3600
+DAY, DAYS_A_YEAR = 24 * 3600, 365
 MOST_HYPOTHESES, MOST_HAZARD = 24, 0.9
 
 
@@ -18,7 +18,9 @@ class Upheavals(NamedTuple):
     def hazard(self, last_seen: int, idle_seconds: float) -> float:
         """The chance that a taste has changed since it was met at tick `last_seen`."""
         upheaval = sum(chance for tick, chance in self.chances if tick > last_seen)
-        calm = math.exp(-PARAMETERS.hazard_per_year * max(idle_seconds, 0) / YEAR)
+        # Only whole days count, so that a run gives one result at any pace.
+        years = max(idle_seconds, 0) // DAY / DAYS_A_YEAR
+        calm = math.exp(-PARAMETERS.hazard_per_year * years)
         steady = (1 - PARAMETERS.hazard) * (1 - PARAMETERS.upheaval_reach * upheaval) * calm
         return min(1 - steady, MOST_HAZARD)
 
