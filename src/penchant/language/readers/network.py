@@ -54,8 +54,9 @@ class Network:
         updates = load_file(WEIGHTS / f"{name}.safetensors")
         weights = {}
         for layer in {key.rpartition(".")[0] for key in updates}:
-            update = updates[f"{layer}.down"].astype(np.float32) @ updates[f"{layer}.up"]
-            matrix = base.get_tensor(f"{layer}.weight").T + update
+            # In single precision, the result would depend on the number of threads.
+            update = updates[f"{layer}.down"].astype(np.float64) @ updates[f"{layer}.up"]
+            matrix = base.get_tensor(f"{layer}.weight").T + update.astype(np.float32)
             weights[f"{layer}.scale"] = scale = np.abs(matrix).max(axis=0) / np.float32(LEVELS)
             weights[layer] = np.rint(matrix / scale).astype(np.int8, order="C")
         self._session = open_session(WEIGHTS / f"{name}.onnx", weights)
