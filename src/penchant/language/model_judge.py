@@ -4,7 +4,7 @@ import asyncio
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from cachetools import LRUCache
 
@@ -20,7 +20,7 @@ VERDICTS = {
     "unsure": Judgement(0, 0, 0, 0, 0.95),
     "unrelated": Judgement(0, 0, 0, 0, 0),
 }
-VERDICT = Literal["suits", "against", "unsure", "unrelated"]
+VERDICT: Any = Literal[*VERDICTS]
 BREACH = clipped_at(300)
 
 

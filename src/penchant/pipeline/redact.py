@@ -22,6 +22,7 @@ from penchant.stores.people import Person, texts_of
 
 FORGOTTEN = "(forgotten)"
 ROUNDS = 4
+"""How often the other preferences are checked and mended."""
 
 
 async def redacted(

@@ -13,13 +13,15 @@ from penchant.domain.evidence import Evidence, Occasion
 from penchant.domain.options import Option
 from penchant.domain.words import folded
 from penchant.errors import InvalidInputError
-from penchant.pipeline.learn import OPTIONS_KEPT, trimmed
+from penchant.pipeline.learn import trimmed
 from penchant.runtime import arguments
 from penchant.runtime.feedback import FIVE_STARS, Stars, own_pick, share_of
 
 THEIR_ROLES, OUR_ROLES = ("user", "human"), ("assistant", "ai", "model", "bot")
 IDLE_ROLES = ("system", "developer", "tool", "function")
 ANY_REQUEST = "Choose something for me"
+STAND_INS = 4
+"""How many items a pick is compared with, if its row does not say what was shown."""
 
 
 class Row(BaseModel):
@@ -104,4 +106,4 @@ class Items:
     def _sample(self, item: Option, seed: str) -> list[Option]:
         """Where nothing says what a pick was shown with, some of its kind stand in."""
         kind = self._by_kind.get(item.family, [])
-        return random.Random(seed).sample(kind, min(len(kind), OPTIONS_KEPT // 3))
+        return random.Random(seed).sample(kind, min(len(kind), STAND_INS))

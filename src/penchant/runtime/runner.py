@@ -76,7 +76,7 @@ class Runner:
         return await self._run_checkpointed(Command(resume=text), turn_id, on_token)
 
     async def learn(self, user: str, event: Evidence) -> Learned:
-        """The graph runs only this, and takes as long again to start, so it is for a trace."""
+        """Going through the graph doubles the time, so that is done only when a host traces."""
         if is_traced():
             result = await _isolated(self._straight.ainvoke(State(user=user, event=event)))
             lesson: Learned = result["lesson"]
