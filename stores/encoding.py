@@ -13,7 +13,7 @@ from cachetools import LRUCache
 from pydantic import ValidationError
 
 from penchant.domain.catalogue import Catalogue
-from penchant.domain.checks import MAX_ID, MAX_OPTIONS, check_sizes, checked_text
+from penchant.domain.checks import MAX_ID, MAX_OPTIONS, MAX_ROLES, check_sizes, checked_text
 from penchant.domain.evidence import IN_ORDER, Evidence, Unread
 from penchant.domain.turns import TurnRecord
 from penchant.errors import DamageError, FormatError, InvalidInputError
@@ -133,7 +133,7 @@ def read_export(data: Any) -> Export:
         if not isinstance(records, list) or len(records) > MOST_RECORDS:
             raise InvalidInputError(f"An export holds lists of at most {MOST_RECORDS:,} records.")
         for record in records:
-            check_sizes(record, MAX_OPTIONS)
+            check_sizes(record, MAX_OPTIONS, MAX_ROLES)
     try:
         stored = schema.Export.model_validate_json(json.dumps(data, allow_nan=False), strict=True)
     except ValidationError as error:

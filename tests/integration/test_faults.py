@@ -272,3 +272,16 @@ def test_a_taste_that_is_corrected_to_a_requirement_is_one_preference(agent, use
     (jazz,) = agent.observe(user, "I love jazz.").new
     agent.correct(user, jazz.id, stance="required")
     assert [*texts(agent, user)] == ["must have jazz"]
+
+
+def test_a_choice_with_many_attribute_names_is_restored(tmp_path):
+    options = [
+        Option(f"bag {i}", attributes={f"image {i} {j} url": "http://x/y" for j in range(60)})
+        for i in range(3)
+    ]
+    with offline_agent(tmp_path) as agent:
+        agent.picked("ana", "A bag", options, "bag 1")
+        exported = agent.export("ana")
+        assert len(exported["evidence"][0]["occasion"]["roles"]) > 100
+        agent.restore(exported | {"user": "bo"})
+        assert agent.export("bo")["evidence"] == exported["evidence"]

@@ -13,6 +13,8 @@ MAX_LABEL = 1_000
 MAX_CRITERION = 300
 MAX_OPTIONS = 10_000
 MAX_ATTRIBUTES = 100
+MAX_ROLES = MAX_OPTIONS * MAX_ATTRIBUTES
+"""A stored choice has a role for each attribute name of any of its options."""
 MAX_QUESTIONS = 20
 MAX_LIST = 100
 MAX_TEXTS = 2_000
@@ -41,7 +43,7 @@ def checked_text(text: object, name: str, limit: int = MAX_TEXT) -> str:
     return text
 
 
-def check_sizes(data: Data, longest_list: int) -> Data:
+def check_sizes(data: Data, longest_list: int, largest_mapping: int = MAX_ATTRIBUTES) -> Data:
     """Return JSON-like `data` if it is small enough to be parsed in depth. It stops at a fault."""
     level: list[Any] = [data]
     for _ in range(MAX_DEPTH):
@@ -51,7 +53,7 @@ def check_sizes(data: Data, longest_list: int) -> Data:
             if isinstance(part, str):
                 limit, children = MAX_ANY_TEXT, ()
             elif isinstance(part, Mapping):
-                limit, children = MAX_ATTRIBUTES, part.values()
+                limit, children = largest_mapping, part.values()
             elif isinstance(part, list | tuple):
                 limit, children = longest_list, part
             else:
