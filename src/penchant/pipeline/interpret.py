@@ -14,8 +14,9 @@ from penchant.language.matching import find_names
 from penchant.language.pointers import position
 from penchant.language.readers.base import Reading
 from penchant.language.readers.passages import SENTENCE_END
-from penchant.language.requests import bounds, grading, mentions, paraphrases
+from penchant.language.requests import bounds, grading, mentions, paraphrases, polarity
 from penchant.language.requests.conditions import conditions_of
+from penchant.language.requests.exclusions import exclusions_left
 from penchant.language.requests.index import Index
 from penchant.language.requests.mentions import Mention
 from penchant.language.requests.message import INDIFFERENCE, Attitude, Message
@@ -88,9 +89,10 @@ async def interpret(
     if not prose and not reading.unreadable:
         found += foods.wanted(message, named, index)
         found = _either(found, await _by_meaning(message, index, found, named, earlier, services))
+    ranges = [(start, one) for start, one in graded if isinstance(one, Condition)]
     if not reading.unreadable:
-        found += await paraphrases.exclusions_left(message, index, found, services.embedder)
-    ranges = ((start, one) for start, one in graded if isinstance(one, Condition))
+        ranges = await polarity.as_meant(message, ranges, services.local_reader)
+        found += await exclusions_left(message, index, found, services.embedder)
     conditions = conditions_of(message, found, ranges, index)
     orders = [order for _, order in graded if isinstance(order, Order)]
     exact = {word for c in conditions if c.sure >= FIRM for word in stems(c.said)}

@@ -30,6 +30,8 @@ WANTS = re.compile(
     r"|feel(?:ing)? like|craving|fancy)\b",
     re.IGNORECASE,
 )
+RULES_OUT = re.compile(r"\W*(?:(?:and|oh|also|ok|please)\W+)*(?:no|not|nothing|nowhere|without)\b")
+"""The start of a clause that does nothing but rule something out."""
 FOR_NOW = re.compile(r"\b(?:something|anything|ones?|(?:will|would) (?:be|do))\b", re.IGNORECASE)
 """Words that make a liking a wish for this search."""
 DESCRIBES = re.compile(r"\b(?:is|are|makes?)\b", re.IGNORECASE)
@@ -57,7 +59,8 @@ _LASTING = re.compile(
     r"\b(?:always|usually|never|normally|generally|typically|tend|ever|whenever|from now|any ?more"
     r"|for good|these days|nowadays|favou?rites?|gone off|can'?t (?:stand|bear|get enough)"
     r"|my thing)\b"
-    r"|(?<!would )(?<!'d )\b(?:love|hate|adore|prefer|dislike|detest|enjoy|fan|fond)s?\b"
+    r"|(?<!would )(?<!'d )(?<!\bno )(?<!\bof )(?<!\ba )\b(?:love|hate|adore|prefer|dislike)s?\b"
+    r"|\b(?:detest|enjoy|fan|fond)s?\b"
     r"|\b(?:i|we)(?: really| do| don'?t| quite)* like\b|\bi(?:'?m| am)(?: really)? into\b",
     re.IGNORECASE,
 )

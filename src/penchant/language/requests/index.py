@@ -29,6 +29,7 @@ _SYNONYMS = {singular(name): same for same in SYNONYMS for name in same}
 USUAL_VALUES = 20
 YES, NO = "true", "false"
 """The names of a flag's two values."""
+FLAG_WORDS = {"yes": True, "no": False, YES: True, NO: False}
 
 
 @dataclass(kw_only=True, eq=False)
@@ -102,7 +103,7 @@ class Index:
         """The terms that each name in the catalogue stands for."""
         names: dict[str, list[Term]] = defaultdict(list)
         for kind in self.kinds:
-            for name in _other_names(kind, self.kinds):
+            for name in other_names(kind, self.kinds):
                 names[name].append(Term("kind", kind))
         for label in self.labels:
             names[label].append(Term("item", label))
@@ -121,7 +122,7 @@ class Index:
                         names[opposite].append(Term("value", NO, attribute))
             elif column.role in (Role.TASTE, Role.CONTENTS):
                 for value in column.values:
-                    for name in _other_names(value, column.values):
+                    for name in other_names(value, column.values):
                         names[name].append(Term("value", value, attribute))
         return names
 
@@ -161,6 +162,8 @@ class Index:
     def _column(self, attribute: str, role: Role) -> Column:
         cells = [option.attributes.get(attribute) for option in self.catalogue]
         cells = [None if cell == "" else cell for cell in cells]
+        if all(cell is None or str(cell).lower() in FLAG_WORDS for cell in cells):
+            cells = [FLAG_WORDS.get(str(cell).lower()) for cell in cells]
         named = name_words(attribute)
         units = [unit for word in named if (unit := unit_named(word))]
         words = {singular(word) for word in named}
@@ -189,7 +192,7 @@ class Index:
         return column
 
 
-def _other_names(name: str, rivals: Container[str]) -> list[str]:
+def other_names(name: str, rivals: Container[str] = ()) -> list[str]:
     """The name and its synonyms, less any that the catalogue uses for something else."""
     others = _SYNONYMS.get(singular(name), ())
     return [name, *(other for other in others if other not in rivals and f"{other}s" not in rivals)]

@@ -35,6 +35,7 @@ ERRAND_WORDS = word_set(
 )
 """Words that any request may hold, whatever it is for."""
 COMMON_WORDS = FUNCTION_WORDS | ERRAND_WORDS
+TIME_WORDS = word_set("already ago last yesterday week month year")
 IDLY_NEGATED = word_set(
     """believe biggie bother bothered care certain clue decide decided deal doubt fan fuss fussed
     hurry issue matter mind object particular picky plan planned preference problem remember rush

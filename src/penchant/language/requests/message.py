@@ -10,7 +10,7 @@ from operator import itemgetter
 
 from penchant.domain.evidence import Claim, Stance
 from penchant.language.matching import DENIED_AFTER, Word, singular, words_in
-from penchant.language.requests.lexicon import COMMON_WORDS
+from penchant.language.requests.lexicon import COMMON_WORDS, TIME_WORDS
 
 CLAUSE_END = re.compile(
     r"[.,:](?!\d)|[;!?\n()]|\s[-\N{EN DASH}\N{EM DASH}]+\s"
@@ -18,16 +18,22 @@ CLAUSE_END = re.compile(
     re.IGNORECASE,
 )
 NEGATOR = re.compile(
-    r"\b(?:(?<!why )not|non|never|without|w/o|nothing|none|neither|nor"
+    r"\b(?:(?<!why )not|non|never|without|w/o|nothing|nowhere|none|neither|nor"
     r"|except|excluding|avoid(?:ing)?|minus"
     r"|zero|bar|skip|hate|dislike|cannot|(?:do|does|is|ca|wo|would)nt|no(?! (?:the|a|an|i|just)\b)"
     r"|(?:other|rather) than|(?:apart|aside|away) from|instead of|free (?:of|from)|hold the"
-    r"|(?:anything|everything|anywhere|any \w+) but|leave out|allergic to)\b|n't\b"
+    r"|(?:anything|everything|anywhere|any \w+) but|leave out|allergic to"
+    r"|clear of|enough of|(?:sick|tired|bored) of)\b|n't\b"
 )
 ENDS_NEGATION = re.compile(
-    r"\b(?:i|im|we|he|she|you|and|just|only|sure|know|decide|which|what|if|where|wait|wrong)\b"
+    r"(?<!thing )(?<!thing that )(?<!where )\b(?:i|im|we|he|she|you|which|where)\b"
+    r"|\b(?:and|just|only|sure|know|decide|what|if|wait|wrong)\b"
 )
-"""After one of these, an earlier "not" is about something else."""
+"""After one of these, an earlier "not" is about something else. "Nothing I ..." goes on."""
+REFERS_BACK = re.compile(
+    r",?\s*so (?:\w+ )?(?:not|skip|avoid|none of|no more of|leave) (?:that|those|them|it)\b(?! one)"
+)
+"""The next clause rules out what this one names."""
 LISTED_AFTER = re.compile(r"(\w+)\s*(?:/|\b(?:n?or(?: an?| any)?|and))\s*$")
 LIST_GOES_ON = re.compile(r"(?:\s\w+)?(?:,\s*\w+(?:\s\w+)?)*,?\s+(?:n?or|and)\s")
 INDIFFERENCE = re.compile(
@@ -149,7 +155,9 @@ class Message:
     def _find_negation(self, start: int, end: int) -> int | None:
         if DENIED_AFTER.match(self.text, end):
             return 0
-        first, _ = self.clause(start, start)
+        first, last = self.clause(start, start)
+        if self._is_last(end, last) and REFERS_BACK.match(self.text, last):
+            return 1
         before = self.text[first:start].lower()
         earlier = LISTED_AFTER.search(before)
         if not before.strip() and LIST_GOES_ON.match(self.text, end):
@@ -168,6 +176,10 @@ class Message:
             if len(between) > REACH or len(telling) > 1 or spoken_for
             else len(between) + len(telling)
         )
+
+    def _is_last(self, end: int, clause_end: int) -> bool:
+        """Whether no telling word stands between the two places."""
+        return not _keys(self.text[end:clause_end]) - TIME_WORDS
 
     def _item_negation(self, start: int, end: int) -> int | None:
         """The same for the item of a list that ends with this word, which may have two words."""

@@ -1,7 +1,7 @@
 """What the words that are left mean in the catalogue's terms, by their embeddings."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -11,15 +11,13 @@ from penchant.domain.constraints import FAINT, FIRM, GUESS, Term
 from penchant.domain.options import spoken
 from penchant.domain.roles import Role
 from penchant.domain.vectors import Vector, Vectors
-from penchant.domain.words import stem
 from penchant.language import spelling
 from penchant.language.embedder import Embedder
-from penchant.language.matching import Word, singular, words_in
-from penchant.language.requests import acts
+from penchant.language.matching import singular
 from penchant.language.requests.index import YES, Column, Index, Mask
-from penchant.language.requests.lexicon import ACTIVITIES, IDLY_NEGATED
+from penchant.language.requests.lexicon import ACTIVITIES
 from penchant.language.requests.mentions import RARE, Mention
-from penchant.language.requests.message import Attitude, Message
+from penchant.language.requests.message import Message
 
 MOST_PHRASES, MOST_VALUES, KIND_EXAMPLES = 24, 200, 6
 AS_ALIKE = 0.8
@@ -170,44 +168,6 @@ async def items_meant(
             found.append(Mention(start=start, end=end, terms=terms, sure=GUESS if alike else FIRM))
             message.take(start, end)
     return found
-
-
-async def exclusions_left(
-    message: Message, index: Index, known: Sequence[Mention], embedder: Embedder
-) -> list[Mention]:
-    """What they rule out in words that no `known` mention covers, with the labels' words for it."""
-    firm = [m for m in known if m.attitude is Attitude.UNWANTED and m.sure >= FIRM]
-    refused = [
-        word
-        for word in message.leftovers()
-        if _is_ruled_out(message, word) and not any(m.start <= word.start < m.end for m in firm)
-    ][:MOST_PHRASES]
-    if not refused:
-        return []
-    labels = (option.label for option in index.catalogue[:MOST_VALUES])
-    words = sorted({word.text for label in labels for word in words_in(label)})
-    vectors = await embedder.embed([*words, *(word.text for word in refused)])
-    found = []
-    for text, start, end in refused:
-        alike = (w for w in words if vectors[w] @ vectors[text] >= embedder.cutoffs.same_item)
-        terms = tuple(Term("word", stem(word)) for word in (text, *alike))
-        found.append(
-            Mention(start=start, end=end, terms=terms, attitude=Attitude.UNWANTED, sure=GUESS)
-        )
-    return found
-
-
-def _is_ruled_out(message: Message, word: Word) -> bool:
-    """A "no" just before it is enough, as a needless warning costs less than a silent miss."""
-    text, start, end = word
-    if singular(text) in IDLY_NEGATED or message.attitude(start, end) is not Attitude.UNWANTED:
-        return False
-    if acts.says_it_lasts(message.before(start)):
-        return False
-    claim = message.claim_on(start, end)
-    if claim is None or claim.stance.positive:
-        return message.is_negated(start, end, within=1)
-    return message.is_negated(start, end) or not claim.lasting
 
 
 async def _mentions(paraphrase: Paraphrase, vectors: Vectors, embedder: Embedder) -> list[Mention]:
