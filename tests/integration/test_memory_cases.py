@@ -349,3 +349,14 @@ def test_the_same_wish_to_forget_twice_erases_once(agent, user):
         agent.observe(user, "Please forget what I just said.", event_id="1").forgotten for _ in "ab"
     ]
     assert counts == [1, 0] and [one.value for one in agent.preferences(user)] == ["jazz"]
+
+
+def test_forgetting_by_topic_erases_what_was_just_said_and_nothing_else(chat):
+    held = chat.tell("I love jazz.", "Please forget my address.")
+    assert [one.value for one in held] == ["jazz"]
+    assert chat.tell("I'm HIV positive.", "Delete what you saved about my health status.") == held
+
+
+def test_a_taste_ends_though_the_words_do_not_name_it(chat):
+    assert chat.tell("I'm hooked on reality TV.")
+    assert not chat.tell("Can't be bothered with those shows now, the spell's broken.")

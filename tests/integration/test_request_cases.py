@@ -221,3 +221,27 @@ def test_a_description_is_searched_and_never_asked_about(agent, user):
     question = agent.request(user, "I need a mug", options=mugs).question
     assert question is None or question.attribute is None
     assert agent.request(user, "a mug with a lid", options=mugs).choice.label == "Brio"
+
+
+@pytest.mark.parametrize(
+    ("messages", "right"),
+    [
+        (["a lamp, but 26 is too much for me"], {"Bud"}),
+        (["a lamp, though anything over 30 is out of the question"], {"Bud", "Cone"}),
+        (["a lamp, not white", "or red"], {"Arc"}),
+        (["a lamp, I'm sick of white and black"], {"Cone"}),
+    ],
+)
+def test_what_is_turned_down_is_not_offered(agent, user, messages, right):
+    for who, options in ((user, HOME), (f"{user}-backwards", HOME[::-1])):
+        for text in messages:
+            reply = agent.say(who, text, options=options)
+        while reply.turn.question:
+            reply = agent.say(who, "I don't mind", options=options)
+        assert reply.turn.choice.label in right and not agent.preferences(who)
+
+
+def test_yes_and_no_are_a_flag(pick):
+    coats = shelf("coat", "hood", ("Alto", "no"), ("Brio", "yes"))
+    assert pick(coats, "a coat with a hood") == "Brio"
+    assert pick(coats[::-1], "a coat without a hood") == "Alto"

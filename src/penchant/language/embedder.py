@@ -49,6 +49,8 @@ class Cutoffs:
     another_place: float = 0.26
     same_item: float = 0.6
     """A phrase is another name for an option."""
+    same_topic: float = 0.45
+    """A wish to forget is about what they have just said."""
     related_word: float = 0.42
     """A word of the catalogue has to do with something that is ruled out."""
     same_dish: float = 0.5

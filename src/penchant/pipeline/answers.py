@@ -74,6 +74,8 @@ def _is_about(condition: Condition, attribute: str, listed: set[str]) -> bool:
 
 def _is_off_topic(found: Interpretation, record: TurnRecord) -> bool:
     """Whether the words ask for something, and say nothing on what the question was about."""
+    if record.constraints and follow.rules_out_more(record.constraints, found):
+        return True
     attribute, constraints = record.asked[-1].question.attribute, found.constraints
     firm = [c for c in constraints.conditions if c.sure >= FIRM and c.field != "kind"]
     names_option = any(c.field in ("item", "word") and c.wanted for c in firm)

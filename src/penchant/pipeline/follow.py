@@ -39,6 +39,13 @@ def changes_subject(
     )
 
 
+def rules_out_more(earlier: Constraints, new: Interpretation) -> bool:
+    """Whether the message goes on with an exclusion, as "or red" does after "not white"."""
+    last, own = earlier.conditions[-1:], new.constraints.conditions
+    is_bare = any(c.wanted and c.terms and stems(new.text) == ("or", *stems(c.said)) for c in own)
+    return is_bare and any(not condition.wanted for condition in last)
+
+
 def added(
     earlier: Constraints,
     new: Interpretation,
@@ -56,7 +63,9 @@ def added(
         carries_on = bool(acts.RELATIVE.search(new.text)) and not later.names_item
         old = [c for c in old if not c.wanted or (carries_on and c.field not in ("kind", *THINGS))]
     fresh = list(later.conditions)
-    if acts.ADDS_CHOICE.search(new.text):
+    if rules_out_more(earlier, new):
+        fresh = [replace(one, said=f"not {one.said}", wanted=False) for one in fresh]
+    elif acts.ADDS_CHOICE.search(new.text):
         fresh = [_widened(condition, old) for condition in fresh]
 
     def stands(condition: Condition) -> bool:

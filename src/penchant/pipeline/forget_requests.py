@@ -70,13 +70,17 @@ async def _meant(
     vectors = await services.embedder.embed([words, *sentences.values()])
     nearest = sorted(held, key=lambda one: -vectors[words] @ vectors[sentences[one]])[:RIVALS_READ]
     names = telling_stems(" ".join(word for word in words.split()[1:] if word.istitle()))
-    alike = vectors[words] @ vectors[sentences[nearest[0]]] > services.embedder.cutoffs.same_value
-    if alike and not names.isdisjoint(stems(nearest[0].value)):
-        return nearest[:1]
+    likest, cutoffs = nearest[0], services.embedder.cutoffs
+    likeness = vectors[words] @ vectors[sentences[likest]]
+    if likeness > cutoffs.same_value and not names.isdisjoint(stems(likest.value)):
+        return [likest]
     pairs = [(sentences[one], asking.quote) for one in nearest]
     chances = dict(zip(nearest, await services.local_reader.replaces(pairs), strict=True))
     best = max(chances, key=chances.__getitem__)
-    return [best] if chances[best] > THRESHOLDS.replaces else []
+    if chances[best] > THRESHOLDS.replaces:
+        return [best]
+    is_last = _just_said(asking, memory, turns) in likest.evidence_ids
+    return [likest] if is_last and likeness > cutoffs.same_topic else []
 
 
 def _said(preference: Preference, memory: Memory) -> list[Said]:

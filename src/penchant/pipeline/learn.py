@@ -142,7 +142,7 @@ async def learn_statement(
     if (statement := as_statement(event, reading)).claims:
         return await store(user, person, statement, services)
     books = person.memory.statements
-    if (books.told or books.limits) and _may_imply_change(reading):
+    if (books.told or books.limits or reading.change) and _may_imply_change(reading):
         vectors = await services.people.vectors(person, [statement.quote])
         if claims := await implied_changes(
             statement, person.memory, vectors, services.local_reader

@@ -54,7 +54,11 @@ async def implied_changes(
 
     "Biscuit died" becomes a fact in place of the dog. Such words are never an instruction.
     """
-    held = [said[-1] for said in memory.statements.told.values() if said[-1].evidence.at < words.at]
+    books = memory.statements
+    latest = [said[-1] for said in books.told.values()]
+    if words.change:
+        latest += [said[-1] for said in books.tastes.values() if _has_topic(said[-1].claim)]
+    held = [said for said in latest if said.evidence.at < words.at]
     held.sort(key=lambda said: -float(vectors[said.claim.sentence] @ vectors[words.quote]))
     ended = await _ended([*held[:RIVALS_READ], *_diets(words, memory)], words, reader)
     claims = [ending(diet.subject, diet.about, words) for diet in ended if diet.stance.firm]

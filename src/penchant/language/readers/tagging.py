@@ -23,6 +23,8 @@ STARTS_SPAN, STARTS_CLAUSE, IS_OTHERS = map(MARKS.index, ("span", "clause", "oth
 JOINED = re.compile(r"[\w-]{2}|\w'(?=[a-z])|(?<=\w)'[a-z]")
 FEWEST_WORDS = 2
 """In a clause, other than one that names what to forget."""
+LEADS_ON = re.compile(r"(?:,? (?:and|or|but|as|the|an?|am))+$")
+"""Words that belong to what follows a clause."""
 EDGES = ' \t\r\n,.;:!?"'
 
 
@@ -128,6 +130,7 @@ def _clauses(words: Words) -> Iterator[Span]:
         name = CLAUSES[1 + chances.argmax()]
         sure = float(chances.max() if name == "forget" else chances.sum())
         start, end = _trimmed(words, run)
+        end = start + len(LEADS_ON.sub("", words.text[start:end]))
         whole = len(words.text[start:end].split()) >= (1 if name == "forget" else FEWEST_WORDS)
         if whole and sure > (THRESHOLDS.forget if name == "forget" else THRESHOLDS.clause):
             yield Span(start, end, name, round(sure, 2))

@@ -35,6 +35,8 @@ AFTER = {
     r"|at least|at the (?:very )?least|onwards?",
     "about": r"or so|ish",
 }
+TOO = re.compile(r"(?:(?! not\b) [^\W\d]+){0,5}? too (\w+)")
+"""As in "150 a night is too dear"."""
 OF_A_NUMBER = {"range", "region", "mark", "bracket"}
 """As in "around the 50 mark"."""
 ENDS = {"min": "at most", "minimum": "at most", "max": "at least", "maximum": "at least"}
@@ -99,6 +101,9 @@ def _relation(message: Message, quantity: Quantity) -> tuple[str, Adjective | No
         found = re.search(rf"(?<!\w)(?:{pattern})-?{FILLER}", before)
         if found and relation != "about":
             return _negated(message, relation, None, start - len(found[0]), end)
+    if (too := TOO.match(after)) and (grade := graded([too[1]])):
+        relation = "under" if grade.adjective.high else "over"
+        return relation, grade.adjective, start, end + too.end()
     for relation, pattern in AFTER.items():
         if found := re.match(rf"(?:[ -]?[^\W\d]+){{0,2}}?\s*(?:{pattern})(?!\w| [£$€\d])", after):
             return relation, None, start, end + found.end()

@@ -97,7 +97,7 @@ def _adjectives(*rows: tuple[str, str, str]) -> dict[str, Adjective]:
 
 
 ADJECTIVES = _adjectives(
-    ("price", "cheap inexpensive affordable", "expensive dear pricey pricy costly"),
+    ("price", "cheap inexpensive affordable", "expensive dear pricey pricy costly steep"),
     ("weight calories", "light lightweight", "heavy"),
     ("size volume people bedrooms width length storage", "small compact", "big large roomy"),
     ("duration length height", "short", "long"),

@@ -29,11 +29,10 @@ async def as_meant(message: Message, bounds: Sequence[Placed], judge: Judge) -> 
 
 
 def _is_bare(bound: Condition) -> bool:
-    """Whether it has a number and one side, and no "not" has turned it round already."""
-    one_sided = math.isinf(bound.low) != math.isinf(bound.high)
-    return (
-        one_sided and any(map(str.isdigit, bound.said)) and not NEGATOR.search(bound.said.lower())
-    )
+    """Whether it has a number and one side, and no "not" or "too" has settled which."""
+    said, one_sided = bound.said.lower(), math.isinf(bound.low) != math.isinf(bound.high)
+    settled = NEGATOR.search(said) or "too" in said.split()
+    return one_sided and any(map(str.isdigit, said)) and not settled
 
 
 def _opposite(bound: Condition) -> Condition:
