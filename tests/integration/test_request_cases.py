@@ -229,6 +229,8 @@ def test_a_description_is_searched_and_never_asked_about(agent, user):
         (["a lamp, but 26 is too much for me"], {"Bud"}),
         (["a lamp, though anything over 30 is out of the question"], {"Bud", "Cone"}),
         (["a lamp, not white", "or red"], {"Arc"}),
+        (["a lamp, please exclude white", "and red too"], {"Arc"}),
+        (["a lamp, but more than 18 is too much"], {"Bud"}),
         (["a lamp, I'm sick of white and black"], {"Cone"}),
     ],
 )

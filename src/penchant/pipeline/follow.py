@@ -19,6 +19,7 @@ from penchant.stores.people import Person
 
 THINGS = ("item", "word", "food")
 """The fields that say what the thing is, and not what it is like."""
+GOES_ON = {*stems("or nor and too also either same goes for")}
 MOST_CONDITIONS = 60
 LESS_SURE = 0.1
 """A guess that is this much less sure than an earlier one does not replace it."""
@@ -42,8 +43,10 @@ def changes_subject(
 def rules_out_more(earlier: Constraints, new: Interpretation) -> bool:
     """Whether the message goes on with an exclusion, as "or red" does after "not white"."""
     last, own = earlier.conditions[-1:], new.constraints.conditions
-    is_bare = any(c.wanted and c.terms and stems(new.text) == ("or", *stems(c.said)) for c in own)
-    return is_bare and any(not condition.wanted for condition in last)
+    rest = {*stems(new.text)}.difference(*(stems(c.said) for c in own if c.wanted and c.terms))
+    return bool(own and rest and rest <= GOES_ON and rest != {"and"}) and any(
+        not condition.wanted for condition in last
+    )
 
 
 def added(

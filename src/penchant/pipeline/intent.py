@@ -46,7 +46,8 @@ class Heard:
         firm = [c for c in self._conditions if c.sure >= FIRM]
         if any(claim.lasting for claim in reading.claims) and acts.DESCRIBES.search(text):
             # "Jazz is great" is a taste, and "my limit is 30" is not.
-            return any(c.field == "kind" or c.is_range for c in firm)
+            wished = any(not c.lasting and c.stance.positive for c in reading.claims)
+            return any(c.field == "kind" or c.is_range or (wished and c.wanted) for c in firm)
         excludes = any(condition.is_unverified for condition in self._conditions)
         if firm or excludes or found.constraints.order or found.dropped:
             return True

@@ -64,7 +64,16 @@ def as_statement(event: Evidence, reading: Reading) -> Evidence:
 
 
 def kept_of_search(reading: Reading) -> tuple[Claim, ...]:
-    return (*filter(lasts, reading.claims), *reading.told)
+    """What lasts of a search. "No plastic" is a part of the search, and no standing instruction."""
+    passing = [claim.subject for claim in reading.claims if not lasts(claim)]
+    told = (
+        claim
+        for claim in reading.told
+        if claim.stance is not Stance.INSTRUCTION
+        or says_it_lasts(claim.quote)
+        or not any(subject in claim.subject for subject in passing)
+    )
+    return (*filter(lasts, reading.claims), *told)
 
 
 def lasts(claim: Claim) -> bool:

@@ -96,7 +96,8 @@ class Exchange:
     async def reply(self) -> Reply:
         last, services = self._last, self._services
         # With a chat model, this look must not cost a call.
-        if (await services.local_reader.read(self._text)).forgets:
+        forgets = (await services.local_reader.read(self._text)).forgets
+        if forgets and not (self._catalogue and acts.drops_options(self._text)):
             return Reply(intent="statement", learned=await self._learn(self._words))
         if last and last.status == "asking":
             expired = await self._runner.expired(self._person.user, last)

@@ -70,6 +70,11 @@ def turns_down(text: str) -> bool:
     return bool(ANOTHER.search(text) or _TURNS_DOWN.search(text))
 
 
+def drops_options(text: str) -> bool:
+    """Whether "forget" is about the search, as in "forget the red ones", and not about memory."""
+    return not re.search(r"\b(?:i|me|my|we|us|our|you|your|that|it|memory)\b", text, re.IGNORECASE)
+
+
 def asks_about_offer(text: str) -> bool:
     return bool(_ABOUT_OFFER.match(text)) and not ANOTHER.search(text) and not REPEAT.search(text)
 

@@ -42,10 +42,13 @@ OF_A_NUMBER = {"range", "region", "mark", "bracket"}
 ENDS = {"min": "at most", "minimum": "at most", "max": "at least", "maximum": "at least"}
 """A game suits a child of 6 if its minimum age is at most that."""
 OPPOSITE = {"under": "at least", "over": "at most"}
+INCLUSIVE = {"under": "at most", "over": "at least"}
 ABOUT = 0.2
 """How far "around" reaches, as a share of the number."""
 PLAUSIBLE = 30
 """A number with no unit fits an attribute whose values are within this factor of it."""
+NEAR = 0.6
+"""A number that is this plausible for an attribute is within a factor of four of its values."""
 
 
 def bounds_in(
@@ -89,6 +92,13 @@ def _relation(message: Message, quantity: Quantity) -> tuple[str, Adjective | No
     if quantity.low < quantity.high and not quantity.topic:
         lead = re.search(r"\b(?:between|from) $", before)
         return "", None, start - len(lead[0] if lead else ""), end
+    if (too := TOO.match(after)) and (grade := graded([too[1]])):
+        # "30 is too much" rules 30 out, and "over 30 is too much" does not.
+        past = re.search(rf"\b(?:\w+ than|{BEFORE['over']}|{BEFORE['under']}){FILLER}", before)
+        relation = "under" if grade.adjective.high else "over"
+        if past:
+            relation, start = INCLUSIVE[relation], start - len(past[0])
+        return relation, grade.adjective, start, end + too.end()
     if than := re.search(rf"\bthan{FILLER}", before):
         last = words_in(before[: than.start()])[-2:]
         # As in "less expensive than", "cheaper than" and "more storage than".
@@ -101,9 +111,6 @@ def _relation(message: Message, quantity: Quantity) -> tuple[str, Adjective | No
         found = re.search(rf"(?<!\w)(?:{pattern})-?{FILLER}", before)
         if found and relation != "about":
             return _negated(message, relation, None, start - len(found[0]), end)
-    if (too := TOO.match(after)) and (grade := graded([too[1]])):
-        relation = "under" if grade.adjective.high else "over"
-        return relation, grade.adjective, start, end + too.end()
     for relation, pattern in AFTER.items():
         if found := re.match(rf"(?:[ -]?[^\W\d]+){{0,2}}?\s*(?:{pattern})(?!\w| [£$€\d])", after):
             return relation, None, start, end + found.end()
@@ -213,7 +220,7 @@ def _implied(
     likely = [c for c in fitting if c.attribute == expected and (bare or limits)]
     if limits:
         likely += [c for c in numeric if "price" in c.topics] or fitting * (len(fitting) == 1)
-    return next(iter(likely), None)
+    return max(likely, key=lambda c: _plausibility(quantity, c, scope) > NEAR, default=None)
 
 
 def _named_after(message: Message, quantity: Quantity, column: Column | None) -> int:

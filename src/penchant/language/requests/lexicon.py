@@ -48,11 +48,11 @@ NAME_FILLERS = FUNCTION_WORDS | word_set(
 """Words in the name of an attribute that do not say what it is."""
 
 TOPICS = {
-    "price": word_set("budget spend pay money") | PRICE_WORDS,
+    "price": word_set("afford budget spend pay money") | PRICE_WORDS,
     "weight": word_set("weight weigh weighing mass"),
     "rating": word_set("review reviewed") | RATING_WORDS,
     "people": word_set(
-        "people person guest sleep seat seater passenger player man adult berth group us"
+        "people person guest fit sleep seat seater passenger player man adult berth group us"
     ),
     "bedrooms": word_set("bed bedroom room br"),
     "bathrooms": word_set("bath bathroom"),

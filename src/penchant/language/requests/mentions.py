@@ -192,6 +192,9 @@ def _word_certainty(message: Message, index: Index, word: Word) -> float:
     pointed = tagged or message.is_capitalised(word.start) or FEATURE.search(before)
     if not (pointed or message.is_brief_at(word.start) or index.matcher.find(word.text)):
         return FAINT
+    if len(known.in_labels.get(key, ())) > 1 and message.is_brief and not index.has_places:
+        # Several labels share it, as they would a value: a "queen" mattress.
+        return FIRM if usage < COMMON or message.is_fragment else GUESS
     if key in known.named:
         return FIRM if tagged or usage < RARE else GUESS if usage < COMMON else FAINT
     if tagged and INGREDIENT.search(before):

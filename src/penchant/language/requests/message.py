@@ -19,11 +19,11 @@ CLAUSE_END = re.compile(
 )
 NEGATOR = re.compile(
     r"\b(?:(?<!why )not|non|never|without|w/o|nothing|nowhere|none|neither|nor"
-    r"|except|excluding|avoid(?:ing)?|minus"
+    r"|except|exclud(?:e|ing)|omit|ditch|veto(?:ed)?|avoid(?:ing)?|minus"
     r"|zero|bar|skip|hate|dislike|cannot|(?:do|does|is|ca|wo|would)nt|no(?! (?:the|a|an|i|just)\b)"
     r"|(?:other|rather) than|(?:apart|aside|away) from|instead of|free (?:of|from)|hold the"
     r"|(?:anything|everything|anywhere|any \w+) but|leave out|allergic to"
-    r"|clear of|enough of|(?:sick|tired|bored) of)\b|n't\b"
+    r"|clear of|enough of|done with|too many|(?:sick|tired|bored) of)\b|n't\b"
 )
 ENDS_NEGATION = re.compile(
     r"(?<!thing )(?<!thing that )(?<!where )\b(?:i|im|we|he|she|you|which|where)\b"
@@ -34,6 +34,7 @@ REFERS_BACK = re.compile(
     r",?\s*so (?:\w+ )?(?:not|skip|avoid|none of|no more of|leave) (?:that|those|them|it)\b(?! one)"
 )
 """The next clause rules out what this one names."""
+QUALIFIED = re.compile(r" (?:that|which) (?:\w+n'?t|\w+ not)\b")
 LISTED_AFTER = re.compile(r"(\w+)\s*(?:/|\b(?:n?or(?: an?| any)?|and))\s*$")
 LIST_GOES_ON = re.compile(r"(?:\s\w+)?(?:,\s*\w+(?:\s\w+)?)*,?\s+(?:n?or|and)\s")
 INDIFFERENCE = re.compile(
@@ -138,8 +139,16 @@ class Message:
             return Attitude.DROPPED
         # "Without a hood" needs no reader. "I wouldn't say no to jazz" and "wool itches" do.
         if claim and (gap is None or gap > 1) and claim.sure >= SURE_OF_STANCE:
-            return Attitude.WANTED if claim.stance.positive else Attitude.UNWANTED
+            wanted = claim.stance.positive or (gap is None and self._heads_request(claim, start))
+            return Attitude.WANTED if wanted else Attitude.UNWANTED
         return Attitude.WANTED if gap is None else Attitude.UNWANTED
+
+    def _heads_request(self, claim: Claim, start: int) -> bool:
+        """Whether the objection is to something else, as in "a sofa bed that isn't grey"."""
+        first, last = self.clause(start, start)
+        rest = self.text[first:last].lower().partition(claim.subject.lower())[2]
+        is_alone = self.text[first:last].strip() == claim.subject
+        return bool(QUALIFIED.match(rest)) or (is_alone and any(self._taken[last:]))
 
     def is_negated(self, start: int, end: int, within: float = math.inf) -> bool:
         """Whether a "not" governs the span, with at most `within` words between them."""

@@ -33,6 +33,7 @@ SLANG = {"fiver": 5, "tenner": 10, "grand": 1000}
 SUFFIX = re.compile(r'\+?[ -]?([£$€](?! ?\d)|[%"]|[^\W\d_]+)(?P<half> and a half)?')
 YEARS_OLD = re.compile(r"[ -]?(?:years?|yrs?)(?=[ -]olds?\b)", re.IGNORECASE)
 RANGE = re.compile(r"\s*(?:-|\N{EN DASH}|to|or|and)\s*")
+COMPARED = re.compile(r"\b(?:least|most|than|under|over) $")
 POUND = UNITS["lb"]
 
 
@@ -72,7 +73,7 @@ def _numbers(message: Message) -> Iterator[Quantity]:
             units, end = (), age.end()
         elif suffix and units:
             end = suffix.end()
-        elif found["article"] or (word and message.text[end].isalpha() and len(word) < 3):
+        elif found["article"] or _is_name(message, start, end, word):
             continue
         number = _value(found) + 0.5 * bool(found["half"] or (suffix and suffix["half"]))
         if found["currency"] or found["slang"] or word == "grand":
@@ -80,6 +81,12 @@ def _numbers(message: Message) -> Iterator[Quantity]:
         if message.is_free(start, end) and not math.isnan(number):
             weak = found[0].lower() in ("a", "an", "one")
             yield Quantity(start=start, end=end, low=number, high=number, units=units, weak=weak)
+
+
+def _is_name(message: Message, start: int, end: int, suffix: str) -> bool:
+    """Whether a number with letters on it is a name such as "3d", and not as in "over 20mp"."""
+    attached = suffix and message.text[end].isalpha() and len(suffix) < 3
+    return bool(attached) and not COMPARED.search(message.before(start))
 
 
 def _value(found: re.Match[str]) -> float:
