@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from penchant.beliefs.combined import Beliefs
 from penchant.beliefs.features import signed
-from penchant.beliefs.forecast import Forecast, forecast
+from penchant.beliefs.forecast import Forecast
 from penchant.beliefs.parameters import PARAMETERS
 from penchant.beliefs.situations import RECENT
 from penchant.domain.evidence import Stance
@@ -26,7 +26,6 @@ class Inquiry(NamedTuple):
 
     traits: dict[Value, Trait]
     options: tuple[Option, ...] = ()
-    for_later: bool = False
 
 
 def best_inquiry(
@@ -38,17 +37,11 @@ def best_inquiry(
     """The values of earlier questions are not `asked` again, and no `closed` attribute at all."""
     done = {frozenset(values) for values in asked}
     if risky(ahead):
-        inquiry = _about_attribute(beliefs, ahead, done, closed, PARAMETERS.least_gain)
+        inquiry = _about_attribute(beliefs, ahead, done, closed)
         return inquiry or _about_options(ahead, done)
-    # Coming back empty-handed is an interruption too, so a question then costs less.
-    unsettled = [ahead] if ahead.options[0] is None else []
-    # A recent miss that is still unexplained would be missed again.
-    for occasion in beliefs.misses:
-        again = forecast(beliefs, occasion.options, allow_none=occasion.allow_none)
-        unsettled += [again] if risky(again) else []
-    for doubt in unsettled:
-        if inquiry := _about_attribute(beliefs, doubt, done, closed, PARAMETERS.least_later_gain):
-            return inquiry._replace(for_later=doubt is not ahead)
+    if ahead.options[0] is None:
+        # Coming back empty-handed is an interruption too, so a question then costs less.
+        return _about_attribute(beliefs, ahead, done, closed)
     return None
 
 
@@ -57,11 +50,7 @@ def risky(ahead: Forecast) -> bool:
 
 
 def _about_attribute(
-    beliefs: Beliefs,
-    ahead: Forecast,
-    done: set[frozenset[Value]],
-    closed: Container[str],
-    least_gain: float,
+    beliefs: Beliefs, ahead: Forecast, done: set[frozenset[Value]], closed: Container[str]
 ) -> Inquiry | None:
     options = [option for option in ahead.options if option]
     # An answer that left a doubt standing would leave it again.
@@ -93,7 +82,7 @@ def _about_attribute(
     )
     unsure = (values for values in _unsure_hints(beliefs, ahead) if frozenset(values) not in done)
     best, values = max(((gain(one), one) for one in (*questions, *unsure)), default=(0.0, ()))
-    if best <= least_gain:
+    if best <= PARAMETERS.least_gain:
         return None
     traits = traits_of(options)
     return Inquiry({value: traits[value] for value in values})

@@ -22,7 +22,7 @@ from penchant.beliefs.memory import Memory
 from penchant.beliefs.observations import Observation, intervals_of, observation_of
 from penchant.beliefs.parameters import PARAMETERS
 from penchant.beliefs.posterior import Posterior
-from penchant.beliefs.situations import RECENT, Track, heirs, labels, sigmoid
+from penchant.beliefs.situations import Track, heirs, labels, sigmoid
 from penchant.beliefs.statements import Said
 from penchant.domain.constraints import Order
 from penchant.domain.evidence import Claim, Evidence, Occasion, Stance
@@ -47,8 +47,6 @@ class Beliefs:
     answers: tuple[Evidence, ...]
     now: float
     declines_checks: bool
-    misses: tuple[Occasion, ...]
-    """The recent choices that they turned down, with no word on what they wanted."""
     order: Order | None = None
     """An order among the options that suit them."""
     favoured: Container[str] = ()
@@ -139,17 +137,15 @@ def beliefs_about(
     by_kind = _by_kind(occasion)
     mixtures = {kind: learner.situations.tracks(occasion, kind, vectors) for kind in by_kind}
     likeliest = next(iter(mixtures[next(iter(by_kind))]))
-    misses = tuple(_misses(likeliest)) if not also else ()
     asked_of = (
         option for answer in answers if answer.occasion for option in answer.occasion.options
     )
     shown = {option.id: option for option in (*asked_of, *occasion.options)}
     scales = learner.scales | scales_with(learner.scales, shown.values())
-    weighed = sorted((_weighed(one, occasion, memory, vectors) for one in said), key=_precedence)
+    weighed = sorted((_weighed(one, occasion, vectors) for one in said), key=_precedence)
     firm = [observation_of(answer, scales, ()) for answer in answers]
     spoken_of = {signed(c.value)[0] for c, _ in weighed if c.value and not c.stance.bound}
     extra = {*also, *(feature for one in firm for feature in one.features)}
-    extra |= {f for miss in misses for o in miss.options for f in features_of(o, scales, ())}
     parts, renamed, taken = list[Posterior](), defaultdict(set), set[Value]()
     for kind, options in by_kind.items():
         tracks = mixtures[kind]
@@ -179,7 +175,6 @@ def beliefs_about(
         posterior=posterior,
         scales=scales,
         track=likeliest,
-        misses=misses,
         said=tuple(weighed),
         renamed=dict(renamed),
         answers=tuple(answers),
@@ -194,13 +189,6 @@ def _by_kind(occasion: Occasion) -> dict[str, list[Option]]:
     for option in occasion.options:
         options[option.family].append(option)
     return dict(sorted(options.items(), key=lambda pair: (-len(pair[1]), pair[0])))
-
-
-def _misses(track: Track) -> Iterator[Occasion]:
-    for evidence in track.recent(RECENT):
-        occasion = evidence.occasion
-        if occasion and occasion.described and evidence.accepted is False and not evidence.wanted:
-            yield occasion
 
 
 def _sameness(
@@ -248,17 +236,15 @@ def _capped(said: Said, ceiling: float) -> Said:
     return said._replace(claim=replace(said.claim, sure=min(said.claim.sure, ceiling)))
 
 
-def _weighed(said: Said, occasion: Occasion, memory: Memory, vectors: Vectors) -> Said:
+def _weighed(said: Said, occasion: Occasion, vectors: Vectors) -> Said:
     """Weaken a claim that was made for another situation than this."""
     claim, evidence = said
     if claim.when:
         return said if applies(claim, occasion, vectors) else _capped(said, PARAMETERS.out_of_scope)
     if claim not in evidence.claims or claim.stance.bound:
         return said
-    # "I prefer tea", said of a sleepy morning, is weak evidence about the evening. So is
-    # "I have gone off it", once they have chosen it again.
-    chosen_again = claim.value and memory.learner.last_chosen.get(claim.value, 0) > evidence.at
-    if claim.stance is not Stance.DISLIKED or chosen_again:
+    # "I prefer tea", said of a sleepy morning, is weak evidence about the evening.
+    if claim.stance is not Stance.DISLIKED:
         return _capped(said, PARAMETERS.out_of_scope)
     return said if evidence.change else _capped(said, PARAMETERS.dislike_elsewhere)
 
@@ -280,10 +266,8 @@ def _standing(
         against = sum(time > evidence.at for time in times) * (liked != claim.stance.positive)
         sure = claim.sure * (1 - against / PARAMETERS.contrary_choices)
         if sure and _speaks_to(Said(claim, evidence), track, memory):
-            promoted = evidence.change and claim.stance is Stance.LIKED
-            claim = replace(claim, sure=sure, stance=Stance.FAVOURITE if promoted else claim.stance)
-            shift = PARAMETERS.stated_shift * sure ** (1 if evidence.change else PARAMETERS.caution)
-            yield Observation(intervals=intervals_of([claim], rivals), slip=0, shift=shift)
+            intervals = intervals_of([replace(claim, sure=sure)], rivals)
+            yield Observation(intervals=intervals, slip=0, shift=PARAMETERS.stated_shift * sure)
 
 
 def _speaks_to(said: Said, track: Track, memory: Memory) -> bool:

@@ -14,8 +14,6 @@ from penchant.domain.evidence import Evidence, Occasion
 from penchant.domain.options import Slot, Value, ends
 from penchant.domain.vectors import Vectors
 
-SITTING = 600
-"""In seconds."""
 VETO_RATES = 0.01, 0.8
 
 
@@ -87,8 +85,6 @@ class Learner:
         hazard, last = self.hazard(track, evidence.at), track.last
         if last and evidence.change:
             hazard = max(hazard, PARAMETERS.announced_hazard)
-        elif last and _same_interview(last, evidence):
-            hazard = 0.0
         if last and last.wanted and evidence.wanted and last.turn_id == evidence.turn_id:
             # They are taking back their own answer, which is no stray click.
             observation = replace(observation, shift=PARAMETERS.stated_shift)
@@ -127,13 +123,6 @@ def _kind(evidence: Evidence) -> str:
     options = evidence.occasion.options
     about = evidence.best or next((o for o in options if not named.isdisjoint(o.traits)), None)
     return (about or evidence.occasion.option(evidence.offered) or options[0]).family
-
-
-def _same_interview(earlier: Evidence, later: Evidence) -> bool:
-    """Nobody changes between two things that they tell in one sitting, with no choice between."""
-    told = all(one.source == "answer" or one.claims for one in (earlier, later))
-    chose = any(one.accepted is not None or one.best for one in (earlier, later))
-    return told and not chose and later.at - earlier.at < SITTING
 
 
 def _sides(evidence: Evidence, observation: Observation) -> set[tuple[Value, bool]]:

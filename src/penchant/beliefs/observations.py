@@ -78,14 +78,13 @@ def observation_of(
     taken = evidence.favoured if rated or better else None
     for value in features(taken) if taken else ():
         intervals.setdefault(value, Interval(vetoed=False))
-    bare_no = evidence.source == "words" and evidence.accepted is False and not (claims or best)
     spoke = any(claim.quote and claim.lasting for claim in claims) or evidence.source == "answer"
     return Observation(
         intervals=intervals,
         better=features(rated) | {USUAL_RATING: 1.0} if rated else _mean(map(features, better)),
         worse=[*map(features, worse)],
         rating=rating,
-        slip=0 if shrugged else PARAMETERS.bare_no_slip if bare_no else PARAMETERS.slip,
+        slip=0 if shrugged else PARAMETERS.slip,
         shift=PARAMETERS.announced_shift if evidence.change else PARAMETERS.spoken_shift * spoke,
     )
 

@@ -56,8 +56,6 @@ class Parameters:
     """The worth that the top of a scale of stars stands for. The bottom is its opposite."""
     slip: float = 0.03
     """The chance that a piece of evidence is a stray click or a misreading."""
-    bare_no_slip: float = 0.15
-    """The same for an objection that names nothing."""
 
     # Change.
     hazard: float = 0.01
@@ -75,8 +73,6 @@ class Parameters:
     """The same, when they say in feedback that something has changed."""
     stated_shift: float = 0.9
     """The same, when they speak unprompted, or take back an answer."""
-    caution: float = 8.0
-    """Unprompted words overrule choices with that chance times this power of how sure they are."""
     upheaval: float = 0.004
     """The chance, at each piece of evidence, that many of a person's tastes change together."""
     upheaval_reach: float = 0.8
@@ -124,15 +120,14 @@ class Parameters:
     # Asking.
     near_enough: float = 0.4
     """A choice whose worth is within this of the best is no mistake."""
-    tolerated_risk: float = 0.12
+    tolerated_risk: float = 0.08
     """The chance of a mistake below which the agent acts without asking."""
     mentioned: float = 0.5
     """The least weight that a person would mention if asked."""
     later_worth: float = 0.08
     """What one bit about a taste is worth for later requests, in right choices."""
     least_gain: float = 0.03
-    least_later_gain: float = 0.1
-    """The same for a question that does not bear on this choice."""
+    """What a question must be worth, in right choices, to be asked."""
     repeat_discount: float = 0.3
     """An answer that left a doubt standing is worth this share when it is asked for again."""
 

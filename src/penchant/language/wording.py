@@ -29,9 +29,7 @@ def ask(question_id: str, inquiry: Inquiry) -> Asked:
     attribute, text = traits[0].attribute, _text(traits, next(iter(inquiry.traits)).slot.sort)
     question = Question(
         id=question_id,
-        text=f"So that I get it right next time: {text[0].lower()}{text[1:]}"
-        if inquiry.for_later
-        else text,
+        text=text,
         attribute=attribute,
         choices=tuple(trait.given for trait in traits),
     )
@@ -42,8 +40,6 @@ def ask(question_id: str, inquiry: Inquiry) -> Asked:
 def reason(inquiry: Inquiry, ahead: Forecast) -> str:
     """Why this question, for a developer who is watching."""
     matter = next(iter(inquiry.traits.values())).attribute or "which option"
-    if inquiry.for_later:
-        return f"A recent miss is unexplained, and asking about {matter} tells most of it."
     return (
         f"The best choice so far, {ahead.options[0] or 'none'}, is right with chance "
         f"{ahead.chances[0]:.0%}. Asking about {matter} gains most, now and later."

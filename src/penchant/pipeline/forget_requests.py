@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from penchant.beliefs.erasure import reworded
-from penchant.beliefs.learner import SITTING
 from penchant.beliefs.memory import Memory
 from penchant.beliefs.statements import Said
 from penchant.domain.evidence import OPENINGS, SPOKEN, Evidence
@@ -17,6 +16,8 @@ from penchant.pipeline.services import Services
 from penchant.pipeline.topics import RIVALS_READ, ending, sentence_of
 
 POINTING = set(map(stem, "said told mentioned typed wrote last previous message bit part".split()))  # noqa: SIM905
+SITTING = 600
+"""For how many seconds a message has just been said."""
 EVERYTHING = {stem("everything"), "all"}
 """One misread sentence must not erase a whole person, so only `forget` does that."""
 
