@@ -20,10 +20,10 @@ def first_option(body):
     return json.loads(next(line for line in said[0].splitlines() if line.startswith("{")))["id"]
 
 
-def episodes_a_second(url, concurrency):
+def episodes_a_second(agent, url, concurrency):
     benchmark = Embodied(users=concurrency, passes=1)
     job = Job(
-        benchmark=benchmark, cast=Cast(agent="notes", model=url), pace=Pace(concurrency=concurrency)
+        benchmark=benchmark, cast=Cast(agent=agent, model=url), pace=Pace(concurrency=concurrency)
     )
     started = time.perf_counter()
     scores = simulate(job)

@@ -13,6 +13,7 @@ from langchain_core.embeddings import Embeddings
 from penchant import LocalEmbeddings
 
 EACH, SAMPLED, RECALLED = 100, 30, 8
+AS_SEEN = "recall, warm, with embedding"
 SORTS = """quiet spicy Italian vintage cheap organic wooden early Japanese small bright classic
 French smoked outdoor late modern sweet handmade local dark electric slow rustic"""
 THINGS = """hotels soups films jackets trains teas novels concerts bicycles curries museums shoes
@@ -54,6 +55,12 @@ class Ours:
 
         self.agent = Penchant(home=home, model=url, embeddings=embeddings, environment={})
         self.learn, self.close = self.agent.observe, self.agent.close
+
+    def use_own_embedder(self):
+        """As by default. A second agent on one home keeps its vectors in memory."""
+        from penchant import Penchant
+
+        self.agent = Penchant(home=self.agent.home, environment={})
 
     def fill(self, person, subjects):
         evidence = [
@@ -168,6 +175,13 @@ def measure(contender, embeddings, start, stop):
     for person in people:
         timed("learn", contender.learn, person, statement())
         timed("recall after learning", contender.recall, person, question(person))
+    if isinstance(contender, Ours):
+        contender.use_own_embedder()
+        for person in people:
+            timed("start", contender.recall, person, question(person))
+    for person in people * 3:
+        timed(AS_SEEN, contender.recall, person, question(person))
+    times[AS_SEEN] = [[rest + embedding, 0, empty] for rest, embedding, empty in times[AS_SEEN]]
     del times["start"]
     print(json.dumps(times))
 

@@ -139,6 +139,15 @@ def evidence():
         long_past(f"{count} wordings", partial(worded, wordings=wordings[:count]), seen=count)
 
 
+def with_past(agent, export, user, count):
+    """Give a person `count` pieces of evidence, by repeating those of the export."""
+    copies = zip(range(count), itertools.cycle(export["evidence"]))
+    many = [
+        one | {"id": str(n), "turn_id": str(n), "at": time.time() - 20_000 + n} for n, one in copies
+    ]
+    agent.restore(export | {"user": user, "evidence": many, "turns": []})
+
+
 def long_past(name, take_turn, seen=100):
     """The long past is `seen` turns, over and over."""
     with opened() as agent:
@@ -146,16 +155,8 @@ def long_past(name, take_turn, seen=100):
         for user, turns in (("small", 100), ("model", max(seen, 100))):
             for _ in range(turns):
                 take_turn(agent, user, rng)
-        export = agent.export("model")
-        copies = zip(range(10_000), itertools.cycle(export["evidence"]))
-        many = [
-            one | {"id": str(n), "turn_id": str(n), "at": time.time() - 10_000 + n}
-            for n, one in copies
-        ]
-        agent.restore(export | {"user": "large", "evidence": many, "turns": []})
-        started = time.perf_counter()
+        with_past(agent, agent.export("model"), "large", 10_000)
         take_turn(agent, "large", rng)
-        print(f"{name}: the first turn after a restart took {time.perf_counter() - started:.1f} s")
         large, small = (partial(take_turn, agent, user, rng) for user in ("large", "small"))
         compare(f"{name}: 10,000 pieces of evidence against 100", 1.5, large, small)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from anyio import to_thread
 from langgraph.config import get_config
 
 from penchant.language.assistant import Brief
@@ -16,7 +17,7 @@ ON_TOKEN = "penchant_on_token"
 
 async def act(state: State, services: Services) -> State:
     if state["record"].occasion.options:
-        return {"record": conclude(state["assessment"])}
+        return {"record": await to_thread.run_sync(conclude, state["assessment"])}
     writer, recalled = await services.writer_for(state["person"]), state["recalled"]
     assert writer is not None
     revision = state.get("revision") or Revision(recalled.preferences, recalled.criteria, services)

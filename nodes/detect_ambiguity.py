@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from anyio import to_thread
 from langgraph.config import get_config
 
 from penchant.beliefs.forecast import Forecast
@@ -20,7 +21,7 @@ async def detect_ambiguity(state: State, services: Services) -> State:
     if len(record.asked) >= state["max_questions"]:
         return {"question": None, "why": "No question is allowed, or no more."}
     if record.occasion.options:
-        asked, why = decide(assessment := state["assessment"])
+        asked, why = await to_thread.run_sync(decide, assessment := state["assessment"])
         record = with_candidates(record, assessment)
         found = State(why=why, ambiguity=_ambiguity(assessment.forecast))
     else:

@@ -102,6 +102,7 @@ def _read_turn(body: str | bytes) -> TurnRecord:
 def clear_cache() -> None:
     with _mutex:
         _large.clear()
+    schema.shared_option.cache_clear()
 
 
 def write_export(user: str, *bodies: list[str]) -> dict[str, Any]:

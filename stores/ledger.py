@@ -61,7 +61,7 @@ class Ledger(Protocol):
         """The evidence, the turns and the unread words as they are stored, damaged or not."""
 
     async def briefs(self, user: str, ids: Collection[str]) -> dict[str, str]:
-        """What the middleware added to earlier prompts. Every `rewrite` erases them."""
+        """Texts that can be made again, such as parts of prompts. Every `rewrite` erases them."""
 
     async def save_briefs(
         self, user: str, briefs: Mapping[str, str], expires: float | None

@@ -4,24 +4,30 @@ import threading
 import time
 from collections import ChainMap
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from anyio import to_thread
 from cachetools import LRUCache
 
-from penchant.beliefs.memory import Memory
+from penchant.beliefs.learner import Learner
+from penchant.beliefs.memory import Memory, Resume
 from penchant.beliefs.relevance import RecallIndex
 from penchant.beliefs.situations import labels
 from penchant.domain.evidence import Evidence, Occasion, Unread
 from penchant.domain.preferences import Preference
 from penchant.domain.vectors import Vector, Vectors
+from penchant.errors import StoreError
 from penchant.language.embedder import Embedder
 from penchant.language.memory_prompt import Lines
+from penchant.stores import snapshots
 from penchant.stores.ledger import Ledger
 from penchant.stores.vectors.index import VectorIndex
 
 CACHED_KILOBYTES = 200_000
 UNSTORED_BRIEFS = 500
+SNAPSHOT, SNAPSHOT_EVERY = "(beliefs)", 200
+"""A snapshot is kept under this id among the briefs, after so many new pieces of evidence."""
 
 
 @dataclass(kw_only=True)
@@ -49,6 +55,7 @@ class Person:
         self.vectors: dict[str, Vector] = {}
         self.indexed = 0
         """The generation of the index that has these vectors."""
+        self.snapshot_covers = 0
         self.unread: list[Unread] = []
         self.recall_cache: RecallCache | None = None
         self.briefs: LRUCache[str, str] = LRUCache(UNSTORED_BRIEFS)
@@ -101,7 +108,10 @@ class People:
                 person.indexed = self._index.generation
             await self._embed(person, key, texts)
             if any(one.id not in person.memory.evidence for one in evidence):
-                await to_thread.run_sync(person.memory.extend, evidence, person.vectors)
+                resume = await self._snapshot(person) if len(evidence) >= SNAPSHOT_EVERY else None
+                await to_thread.run_sync(person.memory.extend, evidence, person.vectors, resume)
+            if len(person.memory.evidence) >= person.snapshot_covers + SNAPSHOT_EVERY:
+                await self._save_snapshot(person)
         person.memory.expire(time.time())
         if key and person.indexed != (generation := self._index.generation):
             await self._index.put(key, person.vectors)
@@ -129,6 +139,26 @@ class People:
         self.uncache(user)
         if key:
             await self._index.delete(key)
+
+    async def _snapshot(self, person: Person) -> Resume | None:
+        saved = (await self._ledger.briefs(person.user, [SNAPSHOT])).get(SNAPSHOT, "")
+
+        def resume(evidence: list[Evidence]) -> tuple[Learner, int]:
+            learner, count = snapshots.load(saved, evidence, self._embedder.fingerprint)
+            person.snapshot_covers = count
+            return learner, count
+
+        return resume if saved else None
+
+    async def _save_snapshot(self, person: Person) -> None:
+        memory = person.memory
+        person.snapshot_covers = len(memory.evidence)
+        saved = await to_thread.run_sync(
+            lambda: snapshots.dump(memory.learner, memory.standing(), self._embedder.fingerprint)
+        )
+        # A full store must not stop a call that only reads.
+        with suppress(StoreError):
+            await self._ledger.save_briefs(person.user, {SNAPSHOT: saved}, None)
 
     async def _embed(self, person: Person, key: str, texts: Iterable[str]) -> None:
         if missing := await self._embedder.embed(person.lacks(texts)):

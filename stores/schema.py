@@ -4,8 +4,10 @@ A field that has its default here is not written. So these names and defaults ar
 means, and they never change: a change to a domain class is met in `load`, or with an alias.
 """
 
+from threading import Lock
 from typing import Any, ClassVar, Literal
 
+from cachetools import LRUCache, cached
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from penchant.domain import constraints, evidence, options, turns
@@ -90,8 +92,6 @@ class Option(Stored):
 
 
 class Occasion(Stored):
-    loads_as = evidence.Occasion
-
     request: str
     options: tuple[Option, ...]
     context: str = ""
@@ -100,10 +100,18 @@ class Occasion(Stored):
     candidates: tuple[str, ...] = ()
     roles: dict[str, RoleName] = {}
 
-    def converted(self, fields: dict[str, Any]) -> dict[str, Any]:
-        roles = {name: Role(role) for name, role in fields.pop("roles").items()}
-        with_roles = (option.with_roles(roles) for option in fields["options"])
-        return fields | {"options": Catalogue.unchecked(with_roles)}
+    def load(self) -> evidence.Occasion:
+        fields, roles = {**self.__dict__}, {name: Role(role) for name, role in self.roles.items()}
+        del fields["roles"]
+        own = Catalogue.unchecked(shared_option(option, roles) for option in self.options)
+        return evidence.Occasion(**fields | {"options": own})
+
+
+@cached(LRUCache(5_000), key=lambda stored, roles: repr((stored.__dict__, roles)), lock=Lock())
+def shared_option(stored: Option, roles: dict[str, Role]) -> options.Option:
+    """A long history shows the same options again and again, so each is made once."""
+    loaded: options.Option = stored.load()
+    return loaded.with_roles(roles)
 
 
 class Claim(Stored):

@@ -10,7 +10,6 @@ from langchain_core.embeddings import Embeddings
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph.state import CompiledStateGraph
 
-from penchant.domain.catalogue import Catalogue
 from penchant.domain.turns import Turn
 from penchant.language.chat import OnToken
 from penchant.language.memory_prompt import Recall
@@ -118,7 +117,8 @@ class Penchant(Teaching, Records, Styles):
             event_id: The same id twice is one request, and returns the same turn.
             on_token: Called, from another thread, with the text as it is written.
         """
-        occasion = arguments.occasion(text, options, context, allow_none=allow_none)
+        in_view = None if options is None else await arguments.catalogue(options)
+        occasion = arguments.occasion(text, in_view, context, allow_none=allow_none)
         budget = arguments.checked_budget(max_questions)
         turn_id = arguments.new_id(event_id, self.namespace, user)
         async with self._user_lock(user):
@@ -167,7 +167,7 @@ class Penchant(Teaching, Records, Styles):
         """Take a chat message as the request, follow-up, answer, feedback or statement it is."""
         text = arguments.words(text, "message")
         conversation = arguments.optional_id(conversation, "conversation id")
-        in_view = None if options is None else Catalogue(options)
+        in_view = None if options is None else await arguments.catalogue(options)
         async with self._user_lock(user):
             return await chat.say(self._runner, user, text, conversation, in_view)
 
@@ -210,7 +210,8 @@ class Penchant(Teaching, Records, Styles):
         context: Context = None,
     ) -> list[Ranked]:
         """The best `k` options in order, with reasons. It stores nothing, and calls no LLM."""
-        occasion = arguments.occasion(text, Catalogue(options), context, allow_none=False)
+        in_view = await arguments.catalogue(options)
+        occasion = arguments.occasion(text, in_view, context, allow_none=False)
         services = self._services.without_chat_models()
         k = None if k is None else arguments.checked_count(k)
         async with self._user_lock(user):

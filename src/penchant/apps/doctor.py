@@ -46,11 +46,16 @@ def _checks(given: dict[str, Any]) -> Iterator[tuple[str, Check]]:
         yield "store", partial(_home, settings.home)
     if settings.chroma_url:
         yield "Chroma", partial(_chroma, settings.chroma_url)
-    yield "embedder", lambda: f"it gives {len(Embedder().embed_now(SAMPLE))} numbers a text"
+    yield "embedder", _embedder
     yield "local reader", _local_reader
     for role in ("assistant", "judge", "reader"):
         if Settings.model_named(os.environ, role, given):
             yield f"{role} model", partial(_model, role, given)
+
+
+def _embedder() -> str:
+    (embedder := Embedder()).compute([SAMPLE])
+    return f"it gives {len(embedder.query_now(SAMPLE))} numbers a text"
 
 
 def _home(home: Path) -> str:

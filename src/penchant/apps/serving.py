@@ -1,10 +1,12 @@
 """Run the HTTP server, or a worker, until told to stop."""
 
 import asyncio
+import gc
 import logging
 import secrets
 import signal
 import socket
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -14,6 +16,10 @@ from penchant import InvalidInputError, Option, Penchant
 from penchant.apps.display import console
 
 HOST = "127.0.0.1"
+COLLECT_AFTER = 50_000
+"""In new objects."""
+SWITCH_SECONDS = 0.0002
+"""A small call passes between threads several times, and waits this long behind a busy one."""
 
 
 def serve(
@@ -42,6 +48,10 @@ def serve(
         )
         # Once it has stopped, uvicorn raises the signal again: the agent must still be closed.
         signal.signal(signal.SIGTERM, lambda *_: None)
+        sys.setswitchinterval(SWITCH_SECONDS)
+        # Everyone waits during a collection, so it need not look through what is loaded by now.
+        gc.freeze()
+        gc.set_threshold(COLLECT_AFTER)
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 

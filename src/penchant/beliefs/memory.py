@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from penchant.beliefs.learner import Learner
@@ -14,6 +14,9 @@ from penchant.domain.options import Value
 from penchant.domain.preferences import Preference
 from penchant.domain.vectors import Vectors
 from penchant.domain.words import stems
+
+Resume = Callable[[list[Evidence]], tuple[Learner, int]]
+"""Gives a learner that has taken in the start of the evidence, and how much of it."""
 
 
 class Memory:
@@ -40,7 +43,9 @@ class Memory:
     def latest(self) -> float:
         return self.in_order[-1].at if self.in_order else 0.0
 
-    def extend(self, new: Iterable[Evidence], vectors: Vectors) -> None:
+    def extend(
+        self, new: Iterable[Evidence], vectors: Vectors, resume: Resume | None = None
+    ) -> None:
         """`vectors` has the wording of each request, and each label."""
         fresh = {one.id: one for one in new if one.id not in self.evidence}
         if not (pending := sorted(fresh.values(), key=IN_ORDER)):
@@ -59,8 +64,14 @@ class Memory:
             self.learner, first, count = Learner(), 0, 0
         for _ in range(count - first):
             self.learner.journal.undo()
+        if resume and not first:
+            self.learner, first = resume(self.standing())
         for one in self.in_order[first:]:
             self.learner.add(self._standing(one), vectors)
+
+    def standing(self) -> list[Evidence]:
+        """All the evidence in order, as the learner has taken it in."""
+        return [*map(self._standing, self.in_order)]
 
     def expire(self, now: float) -> None:
         """Take back the claims that have ended by `now`. What they had replaced holds again."""

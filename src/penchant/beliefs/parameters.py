@@ -73,6 +73,8 @@ class Parameters:
     """The same, when they say in feedback that something has changed."""
     stated_shift: float = 0.9
     """The same, when they speak unprompted, or take back an answer."""
+    caution: float = 8.0
+    """A sign of their style overrules earlier ones with this power of how sure it is."""
     upheaval: float = 0.004
     """The chance, at each piece of evidence, that many of a person's tastes change together."""
     upheaval_reach: float = 0.8

@@ -24,7 +24,7 @@ MODEL = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 NEEDS = Path(__file__).parent / "readers" / "weights" / "needs.safetensors"
 BATCH = 64
-CACHED_TEXTS = 40_000
+CACHED_TEXTS, CACHED_QUERIES = 40_000, 1_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,12 +73,17 @@ class Embedder:
     def __init__(self, embeddings: "Embeddings | None" = None) -> None:
         self._embeddings, self.cutoffs = embeddings, Cutoffs()
         self._vectors: Memo[str, Vector] = Memo(self.compute, CACHED_TEXTS)
+        self._queries = self._vectors if embeddings else Memo(_quickly, CACHED_QUERIES)
 
     async def embed(self, texts: Iterable[str]) -> dict[str, Vector]:
         return await self._vectors.get(texts)
 
-    def embed_now(self, text: str) -> Vector:
-        return self._vectors.get_now([text])[text]
+    async def query(self, text: str) -> Vector:
+        """A vector to search with. The local model's is made in 8 bits, three times as fast."""
+        return (await self._queries.get([text]))[text]
+
+    def query_now(self, text: str) -> Vector:
+        return self._queries.get_now([text])[text]
 
     @cached_property
     def fingerprint(self) -> str:
@@ -97,6 +102,7 @@ class Embedder:
 
     def clear(self) -> None:
         self._vectors.clear()
+        self._queries.clear()
 
     def compute(self, texts: list[str]) -> Vector:
         vectors = self._as_given(texts)
@@ -125,19 +131,24 @@ def _needs() -> Vector:
 
 
 @cache
-def _load() -> tuple[Tokenizer, Any]:
+def _load(graph: str) -> tuple[Tokenizer, Any]:
     tokenizer = Tokenizer.from_file(str(model_file(MODEL, REVISION, "tokenizer.json")))
     tokenizer.no_padding()
     tokenizer.enable_truncation(256)
-    return tokenizer, open_session(model_file(MODEL, REVISION, "onnx/model.onnx"))
+    return tokenizer, open_session(model_file(MODEL, REVISION, f"onnx/{graph}.onnx"))
 
 
 _loading = threading.Lock()
 
 
-def _minilm(texts: list[str]) -> Vector:
+def _quickly(texts: list[str]) -> Vector:
+    """Texts go one by one, as in 8 bits a vector would depend on the rest of its batch."""
+    return unit(np.concatenate([_minilm([text], "model_quantized") for text in texts]))
+
+
+def _minilm(texts: list[str], graph: str = "model") -> Vector:
     with _loading:
-        tokenizer, session = _load()
+        tokenizer, session = _load(graph)
     ids = padded([tokenizer.encode(text) for text in texts])
     mask = (ids != 0).astype(np.int64)
     inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+from anyio import to_thread
 
 from penchant.domain.evidence import Claim, Stance
 from penchant.domain.options import Trait, Value, direction, ends
-from penchant.domain.vectors import Vectors
+from penchant.domain.vectors import Vector, Vectors
 from penchant.domain.words import folded, stems
 from penchant.language.descriptions import INDIRECT, are_descriptions, read_against
 from penchant.language.embedder import Embedder
@@ -18,7 +19,7 @@ from penchant.language.readers.base import Judgement, Reader
 RELATED = 0.2
 """Under this likeness a statement and a value are unrelated, unless the reader is sure."""
 SURE_OF_UNRELATED = 0.7
-ITEMS_EMBEDDED = 200
+ITEMS_EMBEDDED = LIKEST = 200
 PER_CLAIM, PER_REQUEST = 6, 24
 """How many values are read against one claim, and against all claims together."""
 
@@ -57,13 +58,10 @@ class Linker:
 
     async def link(self, claims: Sequence[Claim], known: Vectors) -> list[list[Claim]]:
         """For each claim, a copy for each value that it bears on. `known` saves embedding."""
-        linked: list[list[Claim]] = [[] for _ in claims]
+        linked = await to_thread.run_sync(lambda: [*map(self._by_name, claims)])
         named_in: dict[str, set[Value]] = defaultdict(set)
-        for claim, found in zip(claims, linked, strict=True):
-            if not claim.stance.bound and claim.stance is not Stance.STATED:
-                exact = [value for value in self.named(claim) if self._is_all_of(claim, value)]
-                found += [replace(claim, value=value) for value in exact]
-                named_in[claim.sentence].update(exact)
+        for claim in (claim for found in linked for claim in found):
+            named_in[claim.sentence].update(filter(None, [claim.value]))
 
         # An attribute from a form is meant exactly, so there is nothing to infer.
         loose = [i for i, c in enumerate(claims) if c.stance.bound or not c.attribute]
@@ -96,20 +94,22 @@ class Linker:
         }
         vectors = {**known, **await self._embedder.embed(texts - known.keys())}
         matrix = np.stack([vectors[self._phrase(value)] for value in values])
-        candidates = []
-        for index in loose:
-            claim = claims[index]
-            if claim.stance.bound:
-                linked[index] += self._bounded(claim, vectors)
-                continue
-            alike = np.maximum(matrix @ vectors[claim.subject], matrix @ vectors[claim.sentence])
-            scores = dict(zip(values, alike.tolist(), strict=True))
-            if linked[index] and claim.stance.positive:
-                # They like a value, and not each product that has it in its name.
-                scores = {value: one for value, one in scores.items() if value.slot.sort != "item"}
-            worth_reading = self._worth_reading(claim, scores, named_in[claim.sentence])
-            candidates += [(score, index, value) for score, value in worth_reading]
+        places = {value: place for place, value in enumerate(values)}
+        candidates: list[tuple[float, int, Value]] = []
 
+        def weigh() -> None:
+            for index in loose:
+                if (claim := claims[index]).stance.bound:
+                    linked[index] += self._bounded(claim, vectors)
+                    continue
+                scores = self._likest(claim, places, matrix, vectors)
+                if linked[index] and claim.stance.positive:
+                    # They like a value, and not each product that has it in its name.
+                    scores = {v: one for v, one in scores.items() if v.slot.sort != "item"}
+                worth_reading = self._worth_reading(claim, scores, named_in[claim.sentence])
+                candidates.extend((score, index, value) for score, value in worth_reading)
+
+        await to_thread.run_sync(weigh)
         best_claim: dict[tuple[str, Value], tuple[float, int]] = {}
         for score, index, value in sorted(candidates, reverse=True)[:PER_REQUEST]:
             best_claim.setdefault((claims[index].sentence, value), (score, index))
@@ -121,6 +121,21 @@ class Linker:
             if implied := _implied(claims[index], verdict, same_thing=same_thing):
                 linked[index].append(replace(implied, value=value))
         return linked
+
+    def _by_name(self, claim: Claim) -> list[Claim]:
+        if claim.stance.bound or claim.stance is Stance.STATED:
+            return []
+        exact = (value for value in self.named(claim) if self._is_all_of(claim, value))
+        return [replace(claim, value=value) for value in exact]
+
+    def _likest(
+        self, claim: Claim, places: dict[Value, int], matrix: Vector, vectors: Vectors
+    ) -> dict[Value, float]:
+        """How like the claim the likest values are, and those that share a word with it."""
+        alike = np.maximum(matrix @ vectors[claim.subject], matrix @ vectors[claim.sentence])
+        values, sharing = [*places], self._sharing_a_word(claim)[:LIKEST]
+        kept = {*np.argsort(-alike)[:LIKEST].tolist(), *(places[v] for v in sharing if v in places)}
+        return {values[place]: float(alike[place]) for place in sorted(kept)}
 
     def _worth_reading(
         self, claim: Claim, alike: dict[Value, float], named: set[Value]

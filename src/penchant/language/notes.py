@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
+from anyio import to_thread
+
 from penchant.beliefs.statements import Said
 from penchant.domain.evidence import OPENINGS, Claim, Evidence, Stance
 from penchant.domain.options import Trait, Value
@@ -77,17 +79,7 @@ async def read_against(
     notes: Sequence[Evidence], traits: Mapping[Value, Trait], judge: Judge
 ) -> list[Said]:
     """What the notes say of the values that they name. Of rivals, the first is the favourite."""
-    found: dict[Value, tuple[str, Evidence]] = {}
-    for note in reversed(notes):
-        names = {
-            value: trait.words
-            for value, trait in traits.items()
-            if not value.slot.quiet and value.slot.sort != "direction"
-            if not (note.kind and value.slot.kind) or stems(note.kind) == stems(value.slot.kind)
-        }
-        for value, sentence in _mentions(note.text or "", names) if names else ():
-            if len(found) < MOST_READ:
-                found.setdefault(value, (sentence, note))
+    found = await to_thread.run_sync(_named, notes, traits)
     pairs = [
         (first_person(sentence), traits[value].words) for value, (sentence, _) in found.items()
     ]
@@ -107,6 +99,24 @@ async def read_against(
         )
         said.append(Said(claim, note))
     return said
+
+
+def _named(
+    notes: Sequence[Evidence], traits: Mapping[Value, Trait]
+) -> dict[Value, tuple[str, Evidence]]:
+    """The latest sentence that names each value, with its note."""
+    found: dict[Value, tuple[str, Evidence]] = {}
+    for note in reversed(notes):
+        names = {
+            value: trait.words
+            for value, trait in traits.items()
+            if not value.slot.quiet and value.slot.sort != "direction"
+            if not (note.kind and value.slot.kind) or stems(note.kind) == stems(value.slot.kind)
+        }
+        for value, sentence in _mentions(note.text or "", names) if names else ():
+            if len(found) < MOST_READ:
+                found.setdefault(value, (sentence, note))
+    return found
 
 
 def _mentions(note: str, names: Mapping[Value, str]) -> Iterator[tuple[Value, str]]:

@@ -232,7 +232,7 @@ class _Judging:
         """A limit on something that the table does not have, which may yet be a food."""
         if limit.foreign:
             return (Safety.UNKNOWN * self.edible).astype(np.int8)
-        index, named = self.index, naming.by_name(limit, self.index)
+        index, named = self.index, await to_thread.run_sync(naming.by_name, limit, self.index)
         guessed = await naming.by_meaning(limit, index, self.request, self.reader, self.embedder)
         (lead,) = await sorts.food_leads([limit.subject], self.embedder)
         least = self.embedder.cutoffs.may_be_food if ALLERGY.search(limit.quote) else 0

@@ -4,6 +4,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
+from anyio import to_thread
+
 from penchant.beliefs.crowd import votes, weight_votes
 from penchant.beliefs.learning import absorb, nothing_learned
 from penchant.domain.evidence import FEEDBACK, SPOKEN, Evidence, Stance, Unread
@@ -195,13 +197,14 @@ async def store(user: str, person: Person, evidence: Evidence, services: Service
     # A clock that steps back must not reorder what a person said. Words read late keep their time.
     if not (evidence.dated or any(one.event.id == evidence.id for one in person.unread)):
         evidence = replace(evidence, at=max(evidence.at, person.memory.latest + 1e-6))
-    evidence = trimmed(evidence)
+    if evidence.occasion:
+        evidence = await to_thread.run_sync(trimmed, evidence)
     vectors = await services.people.vectors(person, texts_of(evidence.occasion, evidence))
     evidence = await settled(evidence, person.memory, vectors, services.local_reader)
     if evidence.source in ("statement", "request") and _retracts_nothing(evidence):
         return nothing_learned(evidence, "Nothing that is held ends by it, so nothing was stored.")
     try:
-        learned = absorb(person.memory, evidence, vectors)
+        learned = await to_thread.run_sync(absorb, person.memory, evidence, vectors)
         await services.ledger.add(
             user, [evidence], events=events.of_lesson(user, evidence, learned)
         )

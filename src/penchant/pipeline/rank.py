@@ -56,11 +56,14 @@ async def rank(assessment: Assessment, services: Services, k: int | None = None)
     options, beliefs = [catalogue[place] for place in leading], assessment.beliefs
     if beliefs is None or leading != assessment.candidates:
         beliefs = await beliefs_for(person, record, assessment.fit, options, services)
-    first = assessment.forecast.options[0] if assessment.forecast else None
-    leading = [catalogue.places[option.id] for option in ranked(beliefs, options)]
-    leading.sort(key=lambda place: (catalogue[place] is not first, tiers[place], worst[place]))
-    in_order = list(dict.fromkeys([*leading, *places]))[:k]
-    return await to_thread.run_sync(_listed, assessment, beliefs, options, in_order)
+
+    def in_order() -> list[int]:
+        first = assessment.forecast.options[0] if assessment.forecast else None
+        best = [catalogue.places[option.id] for option in ranked(beliefs, options)]
+        best.sort(key=lambda place: (catalogue[place] is not first, tiers[place], worst[place]))
+        return list(dict.fromkeys([*best, *places]))[:k]
+
+    return await to_thread.run_sync(lambda: _listed(assessment, beliefs, options, in_order()))
 
 
 def _listed(

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from anyio import to_thread
+
 from penchant.beliefs.preferences import as_preference
 from penchant.beliefs.relevance import MANNER, RecallIndex
 from penchant.beliefs.standards import Held
@@ -35,8 +37,8 @@ async def recall(
     cache = await cache_for_recall(person, services)
     cache.used = True
     if cache.index:
-        vectors = await services.people.vectors(person, [text])
-        preferences = cache.index.find(vectors[text], most, cited, vectors) or ()
+        query = await services.embedder.query(text)
+        preferences = cache.index.find(query, most, cited, person.vectors) or ()
         found = replace(found, preferences=tuple(preferences))
     if writing:
         held = await rubric_for(person, occasion.context, services)
@@ -65,7 +67,7 @@ def recall_at_once(user: str, occasion: Occasion, most: int, services: Services)
     if since.whole or since.evidence or since.unread:
         return None
     cache.used, index = True, cache.index
-    found = index.find(services.embedder.embed_now(occasion.wording), most) if index else []
+    found = index.find(services.embedder.query_now(occasion.wording), most) if index else []
     if found is None:
         return None
     return briefed(Recall(preferences=(*found,), criteria=criteria), person.memory, cache.lines)
@@ -81,7 +83,9 @@ async def cache_for_recall(person: Person, services: Services) -> RecallCache:
     if memory.statements or memory.learner.situations:
         # A plain dict, as it is read hundreds of times.
         vectors = person.vectors | await services.embedder.embed(MANNER)
-        cache.index = RecallIndex(memory, vectors, now, services.embedder.needs)
+        cache.index = await to_thread.run_sync(
+            RecallIndex, memory, vectors, now, services.embedder.needs
+        )
         cache.lines = lines_of(cache.index.tastes, memory, earlier.lines if earlier else {})
     person.recall_cache = cache
     return cache

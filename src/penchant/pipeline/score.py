@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
+from anyio import to_thread
 
 from penchant.beliefs import crowd
 from penchant.beliefs.combined import Beliefs, beliefs_about
@@ -74,8 +75,8 @@ async def beliefs_for(
     vectors = await services.people.vectors(person, [*needed, *conditions])
     ballots = {*crowd.ballots(occasion)} if services.pooling else ()
     tally = await services.ledger.tally(person.user, ballots) if ballots else None
-    beliefs = beliefs_about(
-        person.memory, occasion, vectors, services.clock(), said, answers, tally
+    beliefs = await to_thread.run_sync(
+        beliefs_about, person.memory, occasion, vectors, services.clock(), said, answers, tally
     )
     places = record.occasion.catalogue.places
     leaning = [option for option in options if fit.leanings[places[option.id]]]
@@ -125,7 +126,9 @@ async def worths(
     Beliefs are worked out for a sample, and a value is then worth the same wherever it stands.
     """
     index, worth = Index.of(record.occasion.catalogue), PARAMETERS.leaning * fit.leanings
-    sample = [index.catalogue[place] for place in _sample(person, index, places)]
+    sample = [
+        index.catalogue[place] for place in await to_thread.run_sync(_sample, person, index, places)
+    ]
     beliefs = await beliefs_for(person, record, fit, sample, services)
     traits = {value: (trait, o) for o in sample for value, trait in o.traits.items()}
     weights = expected_weights(beliefs)

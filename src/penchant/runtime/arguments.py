@@ -9,11 +9,12 @@ from dataclasses import replace
 from datetime import UTC, date, datetime
 from itertools import islice
 
+from anyio import to_thread
 from dateutil.parser import parse as parse_date
 from pydantic import TypeAdapter, ValidationError
 
 from penchant.beliefs.preferences import describe
-from penchant.domain.catalogue import Catalogue
+from penchant.domain.catalogue import LONG, Catalogue
 from penchant.domain.checks import (
     MAX_CRITERION,
     MAX_ID,
@@ -110,6 +111,13 @@ def sentences(given: Iterable[object] | str | None, name: str) -> tuple[str, ...
     if len(found) > MAX_LIST:
         raise InvalidInputError(f"Pass at most {MAX_LIST} at a time.")
     return tuple(" ".join(checked_text(one, name, MAX_CRITERION).split()) for one in found)
+
+
+async def catalogue(options: Options) -> Catalogue:
+    """A long list is checked off the event loop."""
+    if isinstance(options, list | tuple) and len(options) >= LONG:
+        return await to_thread.run_sync(Catalogue, options)
+    return Catalogue(options)
 
 
 def occasion(

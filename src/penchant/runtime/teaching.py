@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from penchant.domain.catalogue import Catalogue
 from penchant.domain.options import Option
 from penchant.domain.preferences import Learned
 from penchant.domain.turns import Turn
@@ -64,7 +63,8 @@ class Teaching(Methods):
         at: When = None,
     ) -> Learned:
         """Learn that the person themselves chose one of `options`, or with `allow_none` none."""
-        occasion = arguments.occasion(text, Catalogue(options), context, allow_none=allow_none)
+        in_view = await arguments.catalogue(options)
+        occasion = arguments.occasion(text, in_view, context, allow_none=allow_none)
         async with self._user_lock(user, wait=0):
             event = own_pick(*self._stamp(at, event_id, user), occasion, chosen)
             return await self._learn(user, event, at)

@@ -20,6 +20,7 @@ import penchant
 from penchant import InvalidInputError, Option, Penchant, PenchantError
 from penchant.apps.mcp import create_server
 from penchant.apps.server import routes
+from penchant.apps.server.offloading import Offloading
 from penchant.apps.server.schemas import Failure
 
 MAX_BODY_BYTES = 10_000_000
@@ -108,6 +109,7 @@ def create_app(
 
     for sort in (PenchantError, RequestValidationError, HTTPException):
         app.add_exception_handler(sort, _explained)
+    app.add_middleware(Offloading)
     app.add_middleware(Gate, token=token)
     return app
 
