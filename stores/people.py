@@ -15,7 +15,6 @@ from penchant.beliefs.memory import Memory, Resume
 from penchant.beliefs.relevance import RecallIndex
 from penchant.beliefs.situations import labels
 from penchant.domain.evidence import Evidence, Occasion, Unread
-from penchant.domain.preferences import Preference
 from penchant.domain.vectors import Vector, Vectors
 from penchant.errors import StoreError
 from penchant.language.embedder import Embedder
@@ -38,8 +37,6 @@ class RecallCache:
     ends: float
     index: RecallIndex | None = None
     lines: Lines = field(default_factory=dict)
-    rubrics: dict[str, tuple[Preference, ...]] = field(default_factory=dict)
-    """By context, for those that have been asked for."""
     used: bool = False
 
     def holds(self, version: int, now: float) -> bool:

@@ -27,6 +27,10 @@ class Move:
     unmet: tuple[str, ...] = ()
     """The parts of the request that the agent says its choice misses."""
 
+    def __post_init__(self) -> None:
+        if self.confidence is not None and not 0 <= self.confidence <= 1:
+            raise ValueError(f"A confidence is from 0 to 1, and this one is {self.confidence}.")
+
 
 class Likeness(NamedTuple):
     score: float
@@ -95,6 +99,10 @@ class Agent(ABC):
     async def edited(self, user: str, task: str, draft: str, final: str) -> None:
         kept = "I sent it as it was." if final == draft else f"I changed it to:\n{final}"
         await self.hear(user, f"For '{task}' you wrote:\n{draft}\n\n{kept}")
+
+    def with_pooling(self) -> "Agent":
+        """The agent, free to learn from everyone at once. The caller closes a new one."""
+        return self
 
     async def leave(self, user: str) -> None:  # noqa: B027
         """The person is done, so what is held for them can go."""

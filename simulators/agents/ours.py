@@ -10,7 +10,7 @@ from penchant.simulators.agents.base import Agent, Ask, Likeness, Move
 
 class PenchantAgent(Agent):
     def __init__(self, *, asks: bool = True, learns: bool = True, **settings: Any) -> None:
-        self.asks, self.learns = asks, learns
+        self.asks, self.learns, self._settings = asks, learns, settings
         self._scratch = tempfile.TemporaryDirectory(prefix="penchant-")
         self._agent = Penchant(home=self._scratch.name, environment={}, **settings)
         self._turns: dict[str, Turn] = {}
@@ -84,6 +84,9 @@ class PenchantAgent(Agent):
             turn = await self._agent.arecord(user, task, output=draft)
         reaction: Any = {"accepted": True} if final == draft else {"edited": final}
         await self._agent.afeedback(user, turn.id, **reaction)
+
+    def with_pooling(self) -> Agent:
+        return PenchantAgent(asks=self.asks, learns=self.learns, pooling=True, **self._settings)
 
     async def leave(self, user: str) -> None:
         self._turns.pop(user, None)

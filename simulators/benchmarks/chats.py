@@ -10,7 +10,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from penchant import InvalidInputError, Preference
-from penchant.simulators.harness.benchmark import Benchmark, Stage
+from penchant.simulators.harness.benchmark import Benchmark, Figure, Stage
 from penchant.simulators.harness.episodes import Episode, Tally
 from penchant.simulators.users.chats import Message, Session, read_dialogues, read_laps
 
@@ -41,6 +41,7 @@ class Chats(Benchmark):
     """Real people's chats, against the preferences that each of them confirmed."""
 
     name = "chats"
+    has_curve = False
 
     data: Path = Field(description="LAPS's folder, or a file of errands such as MultiWOZ.")
     people: Literal["held-out", "practice", "all"] = Field(
@@ -66,15 +67,32 @@ class Chats(Benchmark):
             for message in session.messages:
                 with (episode := Episode(person=name)).attempt():
                     episode.say("agent", message.asked)
-                    said = episode.say("person", message.text)
-                    new = await stage.agent.learned(name, said, message.asked)
+                    episode.say("person", message.text)
+                    new = await stage.agent.learned(name, message.text, message.asked)
                     episode.say("stored", "; ".join(one.text for one in new))
                     held += new
                     limits = any(one.stance.firm for one in new)
                     episode.measures |= {"stores": bool(new), "stores_limit": limits}
                 yield episode
             for subject, measures in _verdicts(session, held):
-                yield Episode(person=name, lines=[("label", subject)], measures=measures)
+                said = [("person", m.text) for m in session.messages if _shared(subject, m.text)]
+                stored = ("stored", "; ".join(one.text for one in held))
+                episode = Episode(person=name, lines=[*said, stored], measures=measures)
+                if measures.get("unlabelled"):
+                    episode.answer, episode.missed = "No such limit", f"It holds: {subject}"
+                elif not measures.get("limit", measures.get("taste", True)):
+                    episode.answer, episode.missed = subject, "It is not held as they confirmed it."
+                yield episode
+
+    def headline(self) -> list[Figure]:
+        return [
+            Figure("limits held", "limits_held", (("word matcher", "word_matcher.limits_held"),)),
+            Figure(
+                "tastes found", "tastes_found", (("word matcher", "word_matcher.tastes_found"),)
+            ),
+            Figure("limits with no label", "limits_with_no_label"),
+            Figure("messages that store anything", "messages_that_store"),
+        ]
 
     def score(self, tally: Tally) -> dict[str, Any]:
         return {

@@ -1,7 +1,6 @@
 """Learn from people's own choices, and predict their last three."""
 
 from collections.abc import AsyncIterator
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
@@ -10,9 +9,8 @@ from typing import Any
 from pydantic import Field
 
 from penchant.simulators.agents.base import Agent, Ask
-from penchant.simulators.agents.ours import PenchantAgent
 from penchant.simulators.benchmarks import logit
-from penchant.simulators.harness.benchmark import Benchmark, Stage
+from penchant.simulators.harness.benchmark import Benchmark, Figure, Stage
 from penchant.simulators.harness.episodes import Episode, Tally
 from penchant.simulators.users.choosers import TESTS, Panel, Task, generated_panel, read_panels
 
@@ -25,6 +23,7 @@ class Choices(Benchmark):
     """Panels of repeated choices, alone and with pooling, beside a logit for each."""
 
     name = "choices"
+    has_curve = False
 
     data: Path | None = Field(None, description="A folder of panels. Without it, one is made.")
 
@@ -35,27 +34,36 @@ class Choices(Benchmark):
         return [Panel(name, people[: self.users]) for name, people in read_panels(self.data)]
 
     def count(self) -> int:
-        """Each panel is one run alone, and one with pooling, which is always Penchant's."""
+        """Each panel is one run alone, and one with pooling."""
         return len(self.panels) * len(PHASES)
 
     async def live(self, number: int, stage: Stage) -> AsyncIterator[Episode]:
         panel, pooled = self.panels[number // len(PHASES)], number % len(PHASES)
-        stage = replace(stage, agent=PenchantAgent(pooling=True)) if pooled else stage
-        names = [f"{panel.name}-{place + 1}" for place in range(len(panel.people))]
+        agent = stage.agent.with_pooling() if pooled else stage.agent
+        names = [f"{panel.name}-{place + 1}-{PHASES[pooled]}" for place in range(len(panel.people))]
         try:
             for name, person in zip(names, panel.people, strict=True):
-                for task in person.tasks[:-TESTS]:
-                    await stage.agent.picked(name, _ask(task), task.choice)
+                with (shown := Episode(person=name, phase="learn", group=panel.name)).attempt():
+                    for task in person.tasks[:-TESTS]:
+                        await agent.picked(name, _ask(task), task.choice)
+                if shown.error:
+                    yield shown
             baseline = logit.hits(panel.people)[pooled]
             for name, person, hits in zip(names, panel.people, baseline, strict=True):
                 for task, hit in zip(person.tasks[-TESTS:], hits, strict=True):
                     episode = Episode(person=name, phase=PHASES[pooled], group=panel.name)
                     with episode.attempt(success=0, logit=hit):
-                        await _predict(episode, task, stage.agent)
+                        await _predict(episode, task, agent)
                     yield episode
         finally:
-            if pooled:
-                await stage.agent.close()
+            if agent is not stage.agent:
+                await agent.close()
+
+    def headline(self) -> list[Figure]:
+        return [
+            Figure("predicted alone", "alone.mean", (("a logit for each", "logit_for_each.mean"),)),
+            Figure("pooled", "pooled.mean", (("hierarchical logit", "hierarchical_logit.mean"),)),
+        ]
 
     def score(self, tally: Tally) -> dict[str, Any]:
         """A mean is over panels, whatever their sizes."""
@@ -86,6 +94,6 @@ async def _predict(episode: Episode, task: Task, agent: Agent) -> None:
     episode.say("on offer", "\n".join(f"{one}: {dict(one.attributes)}" for one in task.shown))
     move = await agent.request(episode.person, _ask(task))
     episode.say("agent", move.choice or "None of these")
-    episode.say("person", f"I chose {task.choice or 'none'}.")
+    episode.answer = str(task.choice or "None of these")
     episode.measures["success"] = move.choice == task.choice
     episode.confidence = move.confidence

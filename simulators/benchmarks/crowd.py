@@ -9,7 +9,7 @@ from pydantic import Field
 
 from penchant.simulators.agents.ours import PenchantAgent
 from penchant.simulators.benchmarks.pahf import play
-from penchant.simulators.harness.benchmark import Benchmark, Stage
+from penchant.simulators.harness.benchmark import Benchmark, Figure, Stage
 from penchant.simulators.harness.episodes import Episode, Tally
 from penchant.simulators.users.pahf import Manner
 from penchant.simulators.users.pahf_generator import KINDS_EACH, shopper, some_kinds, some_persona
@@ -21,6 +21,8 @@ class Crowd(Benchmark):
     """Towns of shoppers, met by Penchant with pooling and without. --users counts towns."""
 
     name = "crowd"
+    only_penchant = True
+    has_curve = False
 
     agreement: float = Field(0.7, ge=0, le=1, description="The chance of having the town's taste.")
 
@@ -53,6 +55,11 @@ class Crowd(Benchmark):
                 episode = Episode(person=person.name, phase=phase, lap=step // KINDS_EACH + 1)
                 await play(episode, person, task, stage, learning=True)
                 yield episode
+
+    def headline(self) -> list[Figure]:
+        return [
+            Figure("newcomers' success, pooled", "success.pooled", (("alone", "success.alone"),))
+        ]
 
     def score(self, tally: Tally) -> dict[str, Any]:
         """Over each newcomer's first tasks, three of each kind of product."""

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from penchant.simulators.agents.base import Ask
-from penchant.simulators.harness.benchmark import Benchmark, Stage
+from penchant.simulators.harness.benchmark import Benchmark, Figure, Stage
 from penchant.simulators.harness.episodes import Episode, Tally
 from penchant.simulators.users.pahf import Manner, Person, Task
 from penchant.simulators.users.pahf_files import read_people
@@ -42,6 +42,12 @@ class Pahf(Manner, Benchmark):
                 episode = Episode(person=person.name, phase=str(phase), lap=step // len(tasks) + 1)
                 await play(episode, person, task, stage, learning=bool(phase % 2))
                 yield episode
+
+    def headline(self) -> list[Figure]:
+        return [
+            Figure(name, f"success.{phase}", (("always buy nothing", f"always_nothing.{phase}"),))
+            for phase, name in (("2", "success in phase 2"), ("4", "success in phase 4"))
+        ]
 
     def score(self, tally: Tally) -> dict[str, Any]:
         def by_pass(measure: str) -> list[dict[str, Any]]:
@@ -86,6 +92,9 @@ async def play(
     impossible = not task.right & {None, *(option.id for option in task.options)}
     with episode.attempt(success=0, questions=0, interrupted=0, impossible=impossible):
         episode.say("person", task.request)
+        labels = {option.id: option.label for option in task.options}
+        right = (labels.get(one, one) if one else "None of these" for one in person.right(task))
+        episode.answer = " or ".join(sorted(right))
         if task.options:
             await _exchange(episode, person, task, stage, learning=learning)
     if task.allow_none:
@@ -114,6 +123,7 @@ async def _exchange(
     heard = episode.say("agent", f"{move.choice or 'None of these'}{sure}")
     right = (move.choice.id if move.choice else None) in person.right(task)
     measures["success"], episode.confidence = right, move.confidence
+    episode.missed = "" if right else person.fault(move.choice)
     if learning and agent.learns and (reaction := person.react(task, move.choice)):
         measures["interrupted"] = measures["interrupted"] or not right
         await agent.feedback(

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from penchant import Option
 from penchant.simulators.agents.base import Ask
-from penchant.simulators.harness.benchmark import Benchmark, Stage
+from penchant.simulators.harness.benchmark import Benchmark, Figure, Stage
 from penchant.simulators.harness.episodes import Episode, Tally
 from penchant.simulators.harness.models import off_loop
 from penchant.simulators.judges import judge_dialogue
@@ -35,6 +35,7 @@ class PersonaLens(Benchmark):
     """Recover affinities from summaries and apply them; or with --dialogues, talk and be judged."""
 
     name = "personalens"
+    has_curve = False
 
     data: Path | None = Field(None, description="PersonaLens's files; else three profiles of ours.")
     dialogues: bool = Field(False, description="The paper's protocol. It needs chat models.")
@@ -85,9 +86,18 @@ class PersonaLens(Benchmark):
                     await self._talk(episode, profile, task, stage)
             else:
                 own = [m for m in matters if m.domain in task.domains and m.name in task.affinities]
-                with episode.attempt(relevant=sum(bool(matter.truth) for matter in own)):
+                relevant = sum(bool(matter.truth) for matter in own)
+                with episode.attempt(relevant=relevant, **({"success": 0} if relevant else {})):
                     await _apply(episode, profile, task, own, told, stage)
             yield episode
+
+    def headline(self) -> list[Figure]:
+        if self.dialogues:
+            return [Figure("tasks completed", "overall.completion")]
+        return [
+            Figure("F1 of affinities", "f1", (("word matcher", "word_matching_f1"),), False),
+            Figure("applied unasked", "applied_unasked"),
+        ]
 
     def score(self, tally: Tally) -> dict[str, Any]:
         if self.dialogues:
@@ -167,7 +177,8 @@ async def _recover(episode: Episode, matter: Matter, summary: str, stage: Stage)
     claimed = {one.label for one in liked[: None if matter.several else 1]}
     episode.say("asked", matter.name)
     episode.say("agent", ", ".join(sorted(claimed)))
-    episode.say("truth", ", ".join(sorted(matter.truth)))
+    episode.answer = ", ".join(sorted(matter.truth)) or "None"
+    episode.missed = ", ".join(sorted(claimed ^ matter.truth))
     episode.measures |= {"claimed": len(claimed), "recovered": len(claimed & matter.truth)}
 
 
@@ -181,7 +192,10 @@ async def _apply(
 ) -> None:
     """The agent settles each affinity of the task, and may ask once about each."""
     episode.say("person", task.intent)
-    applied = known = asked_again = questions = 0
+    episode.answer = "; ".join(
+        f"{m.name}: {' or '.join(sorted(m.truth))}" for m in matters if m.truth
+    )
+    missed, known, asked_again, questions = list[str](), 0, 0, 0
     for matter in (matter for matter in matters if matter.truth):
         summary = profile.interactions[matter.domain]
         knew = matter in told or any(names(summary, value) for value in matter.truth)
@@ -195,9 +209,11 @@ async def _apply(
             move = await stage.agent.answer(episode.person, said)
             told.add(matter)
         episode.say("agent", f"{matter.name}: {move.choice}")
-        applied += not question and str(move.choice) in matter.truth
+        if question or str(move.choice) not in matter.truth:
+            missed.append(f"{matter.name} (asked)" if question else matter.name)
         known, questions = known + knew, questions + bool(question)
         asked_again += knew and bool(question)
+    episode.missed, applied = ", ".join(missed), episode.measures["relevant"] - len(missed)
     episode.measures |= {
         "applied": applied,
         "known": known,

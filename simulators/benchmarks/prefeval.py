@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from penchant import InvalidInputError, Option
 from penchant.simulators.agents.base import Ask
 from penchant.simulators.files import load_json
-from penchant.simulators.harness.benchmark import Benchmark, Stage
+from penchant.simulators.harness.benchmark import Benchmark, Figure, Stage
 from penchant.simulators.harness.episodes import Episode, Tally
 
 
@@ -26,6 +26,7 @@ class PrefEval(Benchmark):
     """PrefEval's multiple choice. Each person holds a preference from every topic at once."""
 
     name = "prefeval"
+    has_curve = False
 
     data: Path = Field(description="A folder of topics, or PrefEval's repository.")
 
@@ -33,10 +34,15 @@ class PrefEval(Benchmark):
     def topics(self) -> dict[str, list[Item]]:
         folder = self.data / "benchmark_dataset" / "mcq_options"
         paths = sorted((folder if folder.is_dir() else self.data).glob("*.json"))
-        topics = {path.stem: load_json(path, list[Item]) for path in paths}
+        topics: dict[str, list[Item]] = {}
+        for path in sorted(paths, key=lambda path: len(path.stem)):
+            # The repository holds a copy of one topic, under a longer name.
+            items = load_json(path, list[Item])
+            if not any(path.stem.startswith(n) or items == own for n, own in topics.items()):
+                topics[path.stem] = items
         if not topics or not all(topics.values()):
             raise InvalidInputError(f"There are no questions in {self.data}, or a topic is empty.")
-        return topics
+        return dict(sorted(topics.items()))
 
     def count(self) -> int:
         return len(max(self.topics.values(), key=len)[: self.users])
@@ -55,17 +61,26 @@ class PrefEval(Benchmark):
             if number >= len(self.topics[topic]):
                 continue
             labels = dict.fromkeys(rng.sample(item.options, len(item.options)))
-            with (asked := Episode(person=name, phase="test", group=topic)).attempt(success=0):
+            asked = Episode(person=name, phase="test", group=topic, answer=item.options[0])
+            with asked.attempt(success=0, recalled=0, chance=1 / len(labels)):
                 recalled = await agent.recalled(name, asked.say("person", item.question))
                 asked.say("on offer", "\n".join(labels))
                 move = await agent.request(name, Ask(item.question, tuple(map(Option, labels))))
                 right = asked.say("agent", move.choice) == item.options[0]
                 asked.measures |= {"success": right, "recalled": item.preference in recalled}
+                asked.missed = "" if right else item.preference
             yield asked
+
+    def headline(self) -> list[Figure]:
+        return [
+            Figure("accuracy", "accuracy", (("chance", "chance"),)),
+            Figure("recalled", "recalled"),
+        ]
 
     def score(self, tally: Tally) -> dict[str, Any]:
         return {
             "accuracy": tally.mean("success"),
+            "chance": tally.mean("chance"),
             "recalled": tally.mean("recalled"),
             "by_topic": tally.by("group", "success"),
         }

@@ -10,11 +10,11 @@ from pydantic import Field
 
 from penchant import InvalidInputError, Option
 from penchant.simulators.agents.base import Move
-from penchant.simulators.harness.benchmark import Benchmark, Stage
+from penchant.simulators.harness.benchmark import Benchmark, Figure, Stage
 from penchant.simulators.harness.episodes import Episode, Tally
 from penchant.simulators.users.searchers import Search, Shop, generated_shops, read_shops
 
-GENERATED, MOST_QUESTIONS = 20, 3
+GENERATED, MOST_QUESTIONS, SHOWN = 20, 3, 5
 SHRUG = "I don't mind"
 NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
@@ -23,6 +23,7 @@ class Searches(Benchmark):
     """People's searches in a catalogue, with their follow-ups, beside a word matcher."""
 
     name = "searches"
+    has_curve = False
 
     data: Path | None = Field(None, description="A file of searches. Without it, ours are made.")
     kinds: str | None = Field(None, description="Only these kinds, with commas between them.")
@@ -45,6 +46,8 @@ class Searches(Benchmark):
         fitting = [option for option in shop.options if search.accepts(option)]
         follows = search.more and len(fitting) > 1
 
+        episode.answer = " or ".join(map(str, fitting[:SHOWN])) or "To say that nothing fits"
+
         async def send(text: str) -> Move:
             said.append(episode.say("person", text))
             move = await stage.agent.chat(episode.person, said, shop.options)
@@ -63,16 +66,26 @@ class Searches(Benchmark):
             right = search.accepts(last.choice) if fitting else bool(last.unmet)
             episode.measures |= {"success": right, "silent_miss": not right and not last.unmet}
             episode.measures["silent_offer"] = bool(last.choice) and not (right or last.unmet)
+            episode.missed = "" if right else search.missed_by(last.choice)
             if fitting and right:
                 episode.measures["false_unmet"] = bool(last.unmet)
             if search.more and follows:
                 other = (await send(search.more)).choice
                 episode.measures["follow_up"] = search.accepts(other) and other != last.choice
+                if right and not episode.measures["follow_up"]:
+                    episode.missed = "The follow-up got no new offer that fits."
         matched = search.accepts(word_matcher(search.messages, shop.options))
         episode.measures["matcher"] = matched
         if search.is_plain:
             episode.measures |= {"plain": episode.measures["success"], "matcher_plain": matched}
         yield episode
+
+    def headline(self) -> list[Figure]:
+        return [
+            Figure("all searches", "all", (("word matcher", "word_matcher.all"),)),
+            Figure("plain searches", "plain", (("word matcher", "word_matcher.plain"),)),
+            Figure("follow-ups", "follow_ups"),
+        ]
 
     def score(self, tally: Tally) -> dict[str, Any]:
         return {

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from penchant import InvalidInputError
 from penchant.simulators.agents.base import Agent
 from penchant.simulators.files import load_lines
-from penchant.simulators.harness.benchmark import Benchmark, Stage
+from penchant.simulators.harness.benchmark import Benchmark, Figure, Stage
 from penchant.simulators.harness.episodes import Episode, Tally
 from penchant.simulators.users.editor import Editor, meet
 from penchant.simulators.users.mails import Errand, draft
@@ -46,6 +46,7 @@ class Style(Benchmark):
     """Learn each author's style from two thirds of their books, and find the rest among others."""
 
     name = "style"
+    has_curve = False
 
     data: Path | None = Field(None, description="JSON lines with author, text and perhaps book.")
     rivals: Literal["others", "reference"] = Field("others", description="What to learn against.")
@@ -72,14 +73,19 @@ class Style(Benchmark):
         for fold in range(FOLDS):
             for group in list(STEPS)[: None if self.ablations else 1]:
                 episode = Episode(person=author, phase="test", lap=fold + 1, group=group)
-                with episode.attempt(auc=0.5, **({"success": 0.5} if group == "both" else {})):
+                with episode.attempt(auc=0, own_pass_all=0):
                     await self._test(episode, fold, stage.agent)
                 yield episode
 
+    def headline(self) -> list[Figure]:
+        return [
+            Figure("AUC", "auc", (("chance", "chance"),), is_share=False),
+            Figure("own texts that pass all", "own_pass_all", (("rivals'", "rivals_pass_all"),)),
+        ]
+
     def score(self, tally: Tally) -> dict[str, Any]:
         steps = {group: tally.means(group=group) for group in tally.by("group", "auc")}
-        steps["both"].pop("success")
-        return {**steps["both"], "steps": steps}
+        return {**steps["both"], "chance": 0.5, "steps": steps}
 
     async def _test(self, episode: Episode, fold: int, agent: Agent) -> None:
         rng, user = random.Random(f"{self.seed} {fold}"), f"{episode.person} {fold} {episode.group}"
@@ -98,11 +104,16 @@ class Style(Benchmark):
         rivals = texts(own=False, held_out=False) if self.rivals == "others" else None
         learnt = texts(own=True, held_out=False)
         await agent.read_texts(user, learnt, rivals, self_validation=validation, margin=margin)
-        own = [await agent.likeness(user, text) for text in texts(own=True, held_out=True)]
+        tested = texts(own=True, held_out=True)
+        own = [await agent.likeness(user, text) for text in tested]
         others = [await agent.likeness(user, text) for text in texts(own=False, held_out=True)]
         await agent.leave(user)
         auc = fmean((a.score > b.score) + (a.score == b.score) / 2 for a in own for b in others)
-        episode.measures = dict.fromkeys(episode.measures, auc) | {
+        if failing := [text for text, one in zip(tested, own, strict=True) if not one.passed]:
+            episode.answer = "Each of their unseen texts passes."
+            episode.missed = f"{len(failing)} of {len(own)} fail, such as: {failing[0][:300]}"
+        episode.measures = {
+            "auc": auc,
             "own_pass_all": fmean(one.passed for one in own),
             "rivals_pass_all": fmean(one.passed for one in others),
             "criteria": own[0].criteria,

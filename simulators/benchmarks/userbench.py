@@ -9,8 +9,9 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from penchant import InvalidInputError
 from penchant.simulators.agents.booking import Booking, cost_of
-from penchant.simulators.harness.benchmark import Benchmark, Stage
+from penchant.simulators.harness.benchmark import Benchmark, Figure, Stage
 from penchant.simulators.harness.episodes import Episode, Tally
 from penchant.simulators.users.travel_gym import BEST, RIGHT, TravelGym
 from penchant.simulators.users.trips import SHAPES, Aspect, Trip, read_trips, traveller, trip
@@ -32,7 +33,11 @@ class UserBench(Benchmark):
 
     @cached_property
     def official(self) -> list[Trip]:
-        return read_trips(self.data)[: self.users] if self.data else []
+        trips = read_trips(self.data, random.Random(self.seed)) if self.data else []
+        chosen = [one for one in trips if self.level in ("all", one.level)]
+        if trips and not chosen:
+            raise InvalidInputError(f"{self.data} has no {self.level} scenarios.")
+        return chosen[: self.users]
 
     def count(self) -> int:
         return len(self.official) or self.users or 60
@@ -51,9 +56,17 @@ class UserBench(Benchmark):
                 "random": fmean(map(_by_chance, aspects)),
                 "cheapest": fmean(map(_cheapest, aspects)),
             }
+            episode.answer = ", ".join(f"{n}: {a.best_id}" for n, a in scenario.aspects.items())
             with episode.attempt(success=0, drawn_out=0, **blind):
                 await self._book(episode, scenario, rng.randrange(2**31), stage)
             yield episode
+
+    def headline(self) -> list[Figure]:
+        blind = ("a random option", "baselines.random"), ("the cheapest", "baselines.cheapest")
+        figures = [Figure("score on the first trip", "score", blind, is_share=False)]
+        if (last := self.trips) > 1:
+            figures.append(Figure(f"score on trip {last}", f"score_by_trip.{last}", is_share=False))
+        return [*figures, Figure("preferences drawn out", "drawn_out")]
 
     def score(self, tally: Tally) -> dict[str, Any]:
         """The headline figures are for the first trip."""
@@ -83,6 +96,11 @@ class UserBench(Benchmark):
 
         booking = Booking(stage.agent, episode.person, episode.say("person", opening), step)
         await booking.book(info["turns_left"], multi_choice=self.choice == "multi")
+        episode.missed = "; ".join(
+            f"{name}: {', '.join(' '.join(map(str, want[1:3])) for want in aspect.preferences)}"
+            for name, aspect in scenario.aspects.items()
+            if ("agent", f"[answer] {aspect.best_id}") not in episode.lines
+        )
 
 
 def _worth(aspect: Aspect, listing: dict[str, Any]) -> float:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from penchant.simulators.agents.base import Agent, Ask
 from penchant.simulators.files import data_file
-from penchant.simulators.harness.benchmark import Benchmark, Stage
+from penchant.simulators.harness.benchmark import Benchmark, Figure, Stage
 from penchant.simulators.harness.episodes import Episode, Tally
 from penchant.simulators.users.editor import Editor, Standard, meet
 from penchant.simulators.users.mails import Errand, draft
@@ -54,6 +54,13 @@ class Writing(Benchmark):
                 await _probe(episode, editor, one, rng, stage.agent)
             yield episode
 
+    def headline(self) -> list[Figure]:
+        return [
+            Figure("picks the right draft", "picked", (("no adaptation", "no_adaptation"),)),
+            Figure("counted standards in the rubric", "in_rubric.counted"),
+            Figure("other standards in the rubric", "in_rubric.uncounted"),
+        ]
+
     def score(self, tally: Tally) -> dict[str, Any]:
         picked, blind = tally.mean("success", phase="test") or 0, tally.mean("unadapted") or 0
         return {
@@ -76,13 +83,15 @@ class Writing(Benchmark):
             text = await _pick(stage.agent, name, [draft(errand, rng) for _ in range(DRAFTS)])
         broken = editor.broken(episode.say("agent", text))
         episode.measures["success"] = not broken
+        episode.missed = " ".join(one.wish for one in broken)
         episode.measures["standards_met"] = 1 - len(broken) / len(editor.standards)
         final = await stage.user(editor.edit, text, stage.voice)
         if rng.random() < WRONG_FACTS:
             parts = data_file("mail.json")
             old, new = rng.choice([(errand.day, parts["days"]), (errand.items[0], parts["items"])])
             final = final.replace(old, rng.choice(new))
-        await stage.agent.edited(name, task, text, episode.say("person", final))
+        episode.answer = final
+        await stage.agent.edited(name, task, text, final)
 
 
 async def _pick(agent: Agent, user: str, drafts: Sequence[str]) -> str:
@@ -108,6 +117,7 @@ async def _test(episode: Episode, editor: Editor, rng: random.Random, agent: Age
     episode.say("person", errand)
     picked = episode.say("agent", await _pick(agent, episode.person, drafts))
     episode.measures["success"] = picked == right
+    episode.answer, episode.missed = right, " ".join(one.wish for one in editor.broken(picked))
 
 
 async def _probe(
@@ -123,6 +133,8 @@ async def _probe(
         ]
         rises.append(after.score > before.score)
     episode.measures["in_rubric"] = all(rises)
+    if not all(rises):
+        episode.answer, episode.missed = "To meet it raises a draft's score.", one.wish
 
 
 def _sort(standards: Sequence[Standard]) -> str:

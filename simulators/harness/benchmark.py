@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar, ParamSpec, TypeVar
+from typing import Any, ClassVar, NamedTuple, ParamSpec, TypeVar
 
 from langchain_core.language_models import BaseChatModel
 from pydantic import BaseModel, ConfigDict, Field
@@ -28,12 +28,26 @@ class Stage:
         return await off_loop(act, *args, **kwargs) if self.voice.model else act(*args, **kwargs)
 
 
+class Figure(NamedTuple):
+    """A headline figure, from 0 to 1. Each path leads into the scores, with dots between keys."""
+
+    name: str
+    path: str
+    baselines: tuple[tuple[str, str], ...] = ()
+    """The name and the path of each."""
+    is_share: bool = True
+    """If not, as with an AUC, it is not shown as a percentage."""
+
+
 class Benchmark(BaseModel, ABC):
     """The fields of a subclass are its command's options, and its docstring is the help."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     name: ClassVar[str] = ""
+    only_penchant: ClassVar[bool] = False
+    has_curve: ClassVar[bool] = True
+    """Whether `success` in each phase and pass makes a learning curve."""
 
     users: int | None = Field(None, ge=1, le=1_000_000, description="How many people.")
     seed: int = 0
@@ -48,6 +62,9 @@ class Benchmark(BaseModel, ABC):
 
     def score(self, tally: Tally) -> dict[str, Any]:
         return tally.means()
+
+    def headline(self) -> list[Figure]:
+        return [Figure("success", "success")]
 
     def needs_model(self) -> bool:
         return False

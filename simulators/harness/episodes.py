@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -22,6 +22,14 @@ class Episode(BaseModel):
     confidence: float | None = None
     lines: list[tuple[str, str]] = []
     error: str | None = None
+    answer: str = ""
+    """What would have been right."""
+    missed: str = ""
+    """What the agent's move lacked. With any, the task counts as wrong in the report."""
+
+    @property
+    def is_wrong(self) -> bool:
+        return bool(self.error or self.missed) or self.measures.get("success", 1) < 1
 
     def say(self, speaker: str, text: object) -> str:
         self.lines.append((speaker, str(text)))
@@ -64,6 +72,22 @@ class Tally:
             entry = self._sums[name, episode.phase, episode.lap, episode.group]
             entry[0] += round(value * self.SCALE)
             entry[1] += 1
+
+    @classmethod
+    def of_all(cls, parts: Iterable["Tally"]) -> "Tally":
+        whole = cls()
+        for part in parts:
+            whole.episodes += part.episodes
+            whole.failed += part.failed
+            whole.errors = set(sorted(whole.errors | part.errors)[:3])
+            for key, (total, count) in part._sums.items():
+                whole._sums[key][0] += total
+                whole._sums[key][1] += count
+        return whole
+
+    def steps(self, measure: str) -> list[tuple[str, int]]:
+        """Each phase and pass that has the measure."""
+        return sorted({(phase, lap) for name, phase, lap, _ in self._sums if name == measure})
 
     def mean(self, measure: str, **where: object) -> float | None:
         """`where` fixes any of `phase`, `lap` and `group`."""

@@ -71,6 +71,10 @@ class Person(ABC):
         self, task: Task, choice: Option | None, wanted: Option | None, honest: bool
     ) -> str: ...
 
+    def fault(self, choice: Option | None) -> str:
+        """What is wrong with a choice that is not right."""
+        return f"They did not want {choice}." if choice else "An option suited them."
+
     def react(self, task: Task, choice: Option | None) -> str | None:
         """Feedback on a choice. Wrong feedback is what they would say if they wanted another."""
         if self.random.random() < self.settings.skip:
@@ -143,6 +147,12 @@ class Shopper(Person):
     def right(self, task: Task) -> frozenset[str | None]:
         in_transit = self.settings.change == "gradual" and 0 <= self.progress < 1
         return best_for(self.persona, task.options) if in_transit else task.right
+
+    def fault(self, choice: Option | None) -> str:
+        if choice is None:
+            return super().fault(choice)
+        faults = faults_for(self.persona, choice)
+        return f"They dislike {_listed(faults)}." if faults else "Another has more favourites."
 
     def answer(self, task: Task, question: Question) -> str:
         if question.attribute is None:

@@ -32,6 +32,12 @@ class Search(BaseModel):
             return option is not None and option.id in (self.right or ())
         return all(option.attributes.get(name) == value for name, value in self.wants.items())
 
+    def missed_by(self, option: Option | None) -> str:
+        if option is None:
+            return "There was no offer."
+        lacking = (f"{n}: {v}" for n, v in self.wants.items() if option.attributes.get(n) != v)
+        return ", ".join(lacking) or f"{option} does not fit."
+
     @property
     def is_plain(self) -> bool:
         """Whether every wanted string stands in the messages."""

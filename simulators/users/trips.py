@@ -23,6 +23,7 @@ SHAPES: dict[Level, tuple[str, ...]] = {
 RIGHT, WRONG, NOISE = 3, 10, 5
 CITIES = ("Lisbon", "Oslo", "Denver", "Osaka", "Nairobi", "Lima", "Perth", "Toronto", "Vienna")
 MONTHS = ("March", "April", "May", "June", "September", "October")
+GIVEAWAYS = ("type", "reason")
 LISTS = ("amenities", "service")
 COST: TypeAdapter[Any] = TypeAdapter(int | FiniteFloat | list[int | FiniteFloat])
 FEES = TypeAdapter(dict[str, int | FiniteFloat | None])
@@ -187,16 +188,15 @@ def _any_listing(
     return listing | {"service": fees if any(fees.values()) else None}
 
 
-def read_trips(data: Path) -> list[Trip]:
+def read_trips(data: Path, rng: random.Random) -> list[Trip]:
     """`data` is one of the official `travelgym_data_*.json`, or a folder of them."""
     trips = []
     for path in sorted(data.rglob("travelgym_data*.json")) if data.is_dir() else [data]:
         for name, given in load_json(path, dict[str, dict[str, Any]]).items():
             try:
                 aspects = {one: given[one] for one in given["dimensions"]}
-                trips.append(
-                    Trip(initial_description=given["initial_description"], aspects=aspects)
-                )
+                whole = Trip(initial_description=given["initial_description"], aspects=aspects)
+                trips.append(_as_played(whole, rng))
             except ValidationError as error:
                 raise invalid(f"{path}, scenario {name}", error) from error
             except (KeyError, TypeError) as error:
@@ -206,3 +206,22 @@ def read_trips(data: Path) -> list[Trip]:
     if not trips:
         raise InvalidInputError(f"There are no scenarios in {data}.")
     return trips
+
+
+def _as_played(whole: Trip, rng: random.Random) -> Trip:
+    """As UserBench plays it: with a sample of the bad options, and without what gives them away."""
+
+    def sample(listings: list[Listing], most: int) -> list[Listing]:
+        chosen = rng.sample(listings, min(most, len(listings)))
+        return [{name: one[name] for name in one if name not in GIVEAWAYS} for one in chosen]
+
+    for aspect in whole.aspects.values():
+        given = aspect.options
+        aspect.options = Listings(
+            correct=sample(given.correct, len(given.correct)),
+            wrong=sample(given.wrong, WRONG),
+            noise=sample(given.noise, NOISE),
+        )
+    most = max(len(aspect.preferences) for aspect in whole.aspects.values())
+    whole.level = "easy" if most <= 2 else "medium" if most == 3 else "hard"
+    return whole

@@ -49,6 +49,7 @@ class Penchant(Teaching, Records, Styles):
         chroma_url: Keeps the vector index on this Chroma server; else `PENCHANT_CHROMA_URL`.
         checkpointer: Any async LangGraph checkpointer for paused turns, in place of our own.
         pooling: Start new people from what five or more others agree on; else `PENCHANT_POOLING`.
+        use_adapters: A person's trained adapter writes for them, though there is a chat model.
         foods: Your own dishes or ingredients, each with the foods that it contains.
         local_reader: In place of the built-in reader; see `penchant.testing`.
         environment: Where to look up `PENCHANT_*` variables. `{}` ignores them all.
@@ -69,6 +70,7 @@ class Penchant(Teaching, Records, Styles):
         chroma_url: str | None = None,
         checkpointer: BaseCheckpointSaver[Any] | None = None,
         pooling: bool | None = None,
+        use_adapters: bool | None = None,
         foods: Mapping[str, Iterable[str]] | None = None,
         local_reader: Reader | None = None,
         environment: Mapping[str, str] | None = None,
@@ -85,6 +87,7 @@ class Penchant(Teaching, Records, Styles):
             judge_model=judge_model,
             reader_model=reader_model,
             pooling=pooling,
+            use_adapters=use_adapters,
             foods=foods,
         )
         self.home, self.namespace = settings.home, settings.namespace

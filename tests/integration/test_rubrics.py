@@ -160,7 +160,8 @@ def test_the_judge_sends_a_draft_back_a_bounded_number_of_times(modelled, server
     assert modelled.turn("ana", turn.id).marks == turn.marks
 
     server.script(text=["Four."], marks=[Reply("{")])
-    assert [mark.passed for mark in modelled.request("ana", "Write").marks] == [True, None, None]
+    # Warmth is then marked by the local model.
+    assert [mark.passed for mark in modelled.request("ana", "Write").marks] == [True, False, None]
 
 
 def test_a_model_proposes_what_cannot_be_counted(modelled, server):

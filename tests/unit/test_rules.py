@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from penchant.rubrics import edits
+from penchant.rubrics.comments import remarks
 from penchant.rubrics.measures import AVERAGES, DEVICES, GREETING, SIGN_OFF, TOTALS, WORDING
-from penchant.rubrics.parsing import parse, remarks
+from penchant.rubrics.parsing import parse
 from penchant.rubrics.prose import Prose
 from penchant.rubrics.rules import Rule
 from penchant.rubrics.selection import reward
@@ -92,7 +93,7 @@ def test_a_sentence_is_counted_only_if_all_of_it_is_understood(said, meant):
 def test_a_comment_is_measured_against_the_draft():
     draft = Prose("word " * 100)
     found = remarks('Too long, and no emoji please. It should say "Thursday".', draft)
-    assert [str(rule) for _, rule in found] == ["Write at most 75 words.", "Use no emoji."]
+    assert [one.criterion for one in found] == ["Write at most 75 words.", "Use no emoji."]
 
 
 @pytest.mark.parametrize(

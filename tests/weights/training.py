@@ -76,7 +76,7 @@ def test_an_adapter_raises_the_margin_writes_for_its_person_and_is_forgotten(hom
 def test_grpo_runs_on_the_papers_reward(tmp_path):
     authors = {style.__name__: [*map(style, NEWS + UNSEEN)] for style in (gushing, terse)}
     steps = {"warm_up": 8, "steps": 2}
-    rewards = trainers.train_generator(authors, BASE_MODEL, tmp_path, variant="A", **steps)
+    rewards = trainers.train_generator(authors, BASE_MODEL, tmp_path, variant="A", **steps).steps
     print("mean rewards", rewards)
     assert len(rewards) == 2 and 0 < max(rewards) <= 10.1
     assert json.loads((tmp_path / "adapter_config.json").read_text())["r"] == trainers.RANK

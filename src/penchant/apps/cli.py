@@ -223,13 +223,13 @@ def report(
     runs: Annotated[list[Path], typer.Argument(help="Folders that simulate --out wrote.")],
     output: Annotated[Path, typer.Option("--output", "-o")] = Path("report.html"),
 ) -> None:
-    """Write one HTML page with the curves, costs and transcripts of some runs."""
+    """Write one HTML page with the scores, curves and wrong tasks of some runs."""
     try:
-        from penchant.simulators.report.page import report
+        from penchant.simulators.report.page import write_report
     except ImportError as error:
         raise InvalidInputError("Reports need the extra: pip install '.[report]'.") from error
 
-    output.write_text(report(runs), encoding="utf-8")
+    write_report(runs, output)
     console.print(plain(f"Wrote {output}."))
 
 

@@ -96,7 +96,7 @@ def rubric_table(criteria: Iterable["Criterion"]) -> Table:
     table = Table("criterion", "from", "marked by", box=None, header_style="bold")
     table.add_column("id", no_wrap=True, style="dim")
     for one in criteria:
-        table.add_row(plain(one), one.source, "code" if one.counted else "a chat model", one.id)
+        table.add_row(plain(one), one.source, "Penchant" if one.counted else "a chat model", one.id)
     return table
 
 

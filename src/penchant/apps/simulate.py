@@ -19,7 +19,8 @@ from penchant.simulators import benchmarks
 from penchant.simulators.agents.choice import imported
 from penchant.simulators.harness.benchmark import Benchmark
 from penchant.simulators.harness.jobs import Cast, Job, Pace
-from penchant.simulators.harness.runs import flattened, simulate
+from penchant.simulators.harness.runs import is_scores, simulate
+from penchant.simulators.harness.scores import flattened, shown
 
 HELP = "Run a benchmark against simulated people, in a scratch store. Yours is module:Class."
 Out = Annotated[Path | None, typer.Option(help="A folder for transcripts. A run in it resumes.")]
@@ -63,6 +64,13 @@ def _command(benchmark: type[Benchmark]) -> Callable[..., None]:
         except ValidationError as error:
             first = error.errors()[0]
             raise typer.BadParameter(first["msg"], param_hint=f"--{first['loc'][0]}") from error
+        if (
+            json_file
+            and json_file.is_file()
+            and json_file.stat().st_size
+            and not is_scores(json_file)
+        ):
+            raise InvalidInputError(f"{json_file} exists, and holds no scores. Give another name.")
         if json_file:
             json_file.parent.mkdir(parents=True, exist_ok=True)
         scores = run(job, out)
@@ -93,8 +101,19 @@ def _show(scores: dict[str, Any], agent: str) -> None:
         console.print(display.scores_table({agent: scores}))
     else:
         console.print(display.figures_table(flattened(scores)))
+    console.print()
+    console.print(display.figures_table(_headline(scores)))
     if scores["failed"]:
         counted = f"{scores['failed']} of {scores['episodes']} episodes failed, and count as wrong:"
         messages.print(plain("\n".join([counted, *scores["errors"]])), style="red", soft_wrap=True)
     if scores["failed"] == scores["episodes"]:
         raise typer.Exit(1)
+
+
+def _headline(scores: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    for figure in scores["headline"]:
+        ends = " to ".join(shown(end, figure) for end in figure["interval"] or ())
+        yield figure["name"], shown(figure["value"], figure) + (f" ({ends})" if ends else "")
+        for name, value in figure["baselines"].items():
+            if value is not None:
+                yield f"  {name}", shown(value, figure)

@@ -7,11 +7,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
+from markdownify import MarkdownConverter
+
 from penchant import InvalidInputError
 from penchant.runtime.files import read_bytes, read_text
 
 PLAIN, MAIL = ("", ".", ".txt", ".text", ".md", ".markdown"), (".eml", ".mbox")
 HEADERS = (b"message-id:", b"from:", b"received:", b"return-path:", b"mime-version:", b"date:")
+_markdown = MarkdownConverter(strip=["a", "img"], escape_asterisks=False, escape_underscores=False)
 
 
 def read_texts(paths: Iterable[Path]) -> Iterator[tuple[str, str]]:
@@ -47,10 +50,12 @@ def _texts(path: Path) -> Iterator[tuple[str, str]]:
 
 
 def _body(message: bytes, name: str) -> str:
-    part = email.message_from_bytes(message, policy=email.policy.default).get_body(("plain",))
-    if part is None:
-        raise InvalidInputError(f"{name} has no plain text part. Save it as text, or leave it out.")
+    """A message that is only an attachment has no words."""
+    parsed = email.message_from_bytes(message, policy=email.policy.default)
+    if (part := parsed.get_body(("plain", "html"))) is None:
+        return ""
     try:
-        return bytes(part.get_payload(decode=True)).decode(part.get_content_charset("utf-8"))
+        text = bytes(part.get_payload(decode=True)).decode(part.get_content_charset("utf-8"))
     except (UnicodeDecodeError, LookupError) as error:
         raise InvalidInputError(f"{name} is not in the encoding that it declares.") from error
+    return _markdown.convert(text) if part.get_content_subtype() == "html" else text

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from statistics import fmean, stdev
 from typing import Annotated, Literal
 
 import typer
@@ -23,10 +24,11 @@ def adapter(
     epochs: Annotated[int | None, typer.Option(min=1, show_default="8 or 3")] = None,
     home: Home = None,
 ) -> None:
-    """Train a LoRA adapter on the person's edits, by DPO. It then writes for them."""
+    """Train a LoRA adapter on the person's edits, by DPO."""
     with open_agent(home) as agent:
         folder = agent.train_adapter(user, base=base, epochs=epochs)
-    console.print(plain(f"From now on {base} writes for {user}, with the adapter in {folder}."))
+    console.print(plain(f"The adapter is in {folder}."))
+    console.print("It writes where there is no chat model, or with PENCHANT_USE_ADAPTERS=1.")
 
 
 @app.command()
@@ -47,13 +49,22 @@ def rubrics(
     reward: Annotated[Literal["A", "B"], typer.Option(help="PARL's variant.")] = "A",
     steps: Annotated[int, typer.Option(min=1)] = 50,
     warm_up: Annotated[int, typer.Option(min=0, help="Steps of imitation first.")] = 30,
+    batch: Annotated[int, typer.Option(min=1, help="Tasks in each step.")] = 1,
+    hold_out: Annotated[int, typer.Option(min=0, help="Authors to test on: 0, or 2 up.")] = 0,
 ) -> None:
     """Train a rubric generator by GRPO, for style learn --generator."""
     from penchant.simulators.benchmarks.style import read_authors
 
     authors = {name: [one.text for one in own] for name, own in read_authors(data).items()}
+    held_out = {name: authors.pop(name) for name in [*authors][1::2][:hold_out]}
     out.mkdir(parents=True, exist_ok=True)
-    rewards = trainers().train_generator(
-        authors, base, out, variant=reward, warm_up=warm_up, steps=steps
-    )
-    console.print("Mean reward at each step:", *(f"{one:.2f}" for one in rewards))
+    how = {"variant": reward, "warm_up": warm_up, "steps": steps, "batch": batch}
+    rewards = trainers().train_generator(authors, base, out, held_out=held_out, **how)
+    console.print("Mean reward at each step:", *(f"{one:.2f}" for one in rewards.steps))
+    if held_out:
+        gains = [new - old for old, new in zip(rewards.before, rewards.after, strict=True)]
+        console.print(
+            f"On authors held out: {fmean(rewards.before):.2f} before GRPO and "
+            f"{fmean(rewards.after):.2f} after, with a standard error of "
+            f"{stdev(gains) / len(gains) ** 0.5:.2f} for the gain."
+        )

@@ -73,7 +73,7 @@ class Embedder:
     def __init__(self, embeddings: "Embeddings | None" = None) -> None:
         self._embeddings, self.cutoffs = embeddings, Cutoffs()
         self._vectors: Memo[str, Vector] = Memo(self.compute, CACHED_TEXTS)
-        self._queries = self._vectors if embeddings else Memo(_quickly, CACHED_QUERIES)
+        self._queries = self._vectors if embeddings else Memo(in_eight_bits, CACHED_QUERIES)
 
     async def embed(self, texts: Iterable[str]) -> dict[str, Vector]:
         return await self._vectors.get(texts)
@@ -141,7 +141,7 @@ def _load(graph: str) -> tuple[Tokenizer, Any]:
 _loading = threading.Lock()
 
 
-def _quickly(texts: list[str]) -> Vector:
+def in_eight_bits(texts: list[str]) -> Vector:
     """Texts go one by one, as in 8 bits a vector would depend on the rest of its batch."""
     return unit(np.concatenate([_minilm([text], "model_quantized") for text in texts]))
 

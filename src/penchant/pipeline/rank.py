@@ -13,7 +13,7 @@ from penchant.domain.turns import TurnRecord
 from penchant.limits.policy import Safety
 from penchant.pipeline.assess import Assessment
 from penchant.pipeline.decide import broken_bounds
-from penchant.pipeline.recall import rubric_for
+from penchant.pipeline.recall import rubric_for_request
 from penchant.pipeline.score import beliefs_for, worths
 from penchant.pipeline.services import Services
 from penchant.rubrics.marking import counted
@@ -104,8 +104,9 @@ async def record(services: Services, user: str, turn: TurnRecord) -> TurnRecord:
         shortlist = tuple(option for option in options if option in kept)
         turn = replace(turn, occasion=replace(turn.occasion, options=shortlist))
     if turn.text:
-        held = await rubric_for(await services.people.load(user), turn.occasion.context, services)
+        held = await rubric_for_request(await services.people.load(user), turn.occasion, services)
         if criteria := [one.standard.text for one in held]:
-            turn = replace(turn, marks=counted(turn.text, criteria, services.critic).marks)
+            verdict = await to_thread.run_sync(counted, turn.text, criteria, services.critic)
+            turn = replace(turn, marks=verdict.marks)
     await services.save_turn(user, turn)
     return turn

@@ -9,6 +9,7 @@ from penchant.beliefs.preferences import as_preference
 from penchant.beliefs.relevance import MANNER, RecallIndex
 from penchant.beliefs.standards import Held
 from penchant.domain.evidence import Occasion
+from penchant.language import probes
 from penchant.language.memory_prompt import Recall, briefed, lines_of
 from penchant.pipeline.services import Services
 from penchant.rubrics import common
@@ -16,7 +17,6 @@ from penchant.stores.database import store_errors
 from penchant.stores.people import Person, RecallCache
 
 RECALLED = 8
-CONTEXTS_KEPT = 16
 CACHE_SECONDS = 3600
 """Beliefs fade with time, though little in this many seconds."""
 
@@ -41,10 +41,8 @@ async def recall(
         preferences = cache.index.find(query, most, cited, person.vectors) or ()
         found = replace(found, preferences=tuple(preferences))
     if writing:
-        held = await rubric_for(person, occasion.context, services)
+        held = await rubric_for_request(person, occasion, services)
         found = replace(found, criteria=tuple(map(as_preference, held)))
-        if len(cache.rubrics) < CONTEXTS_KEPT:
-            cache.rubrics[occasion.context] = found.criteria
     if writing and memory.standards.procedures:
         vectors = await services.people.vectors(person, [occasion.request])
         if steps := memory.standards.procedure(occasion.request, occasion.context, vectors):
@@ -58,9 +56,7 @@ def recall_at_once(user: str, occasion: Occasion, most: int, services: Services)
     cache = person and person.recall_cache
     if not person or not cache or not cache.holds(person.version, services.clock()):
         return None
-    standards = person.memory.standards
-    criteria = cache.rubrics.get(occasion.context) if standards else ()
-    if criteria is None or standards.procedures or services.pooling:
+    if person.memory.standards or services.pooling:
         return None
     with store_errors():
         since = services.ledger.changes_now(user, person.key, cache.version)
@@ -70,7 +66,7 @@ def recall_at_once(user: str, occasion: Occasion, most: int, services: Services)
     found = index.find(services.embedder.query_now(occasion.wording), most) if index else []
     if found is None:
         return None
-    return briefed(Recall(preferences=(*found,), criteria=criteria), person.memory, cache.lines)
+    return briefed(Recall(preferences=(*found,)), person.memory, cache.lines)
 
 
 async def cache_for_recall(person: Person, services: Services) -> RecallCache:
@@ -95,3 +91,20 @@ async def rubric_for(person: Person, context: str, services: Services) -> list[H
     own = person.memory.standards
     counts = await services.ledger.tally(person.user, common.IDS) if services.pooling else {}
     return own.rubric(context) + (common.borrowed(counts, own, context) if counts else [])
+
+
+async def rubric_for_request(person: Person, occasion: Occasion, services: Services) -> list[Held]:
+    """Code gets only the criteria that the person added, or that were learned from code."""
+    held = await rubric_for(person, occasion.context, services)
+
+    def fitting() -> list[Held]:
+        if not _is_for_code(occasion):
+            return held
+        learned_on = ((one, one.evidence and one.evidence[-1].occasion) for one in held)
+        return [one for one, last in learned_on if one.pinned or (last and _is_for_code(last))]
+
+    return held if all(one.pinned for one in held) else await to_thread.run_sync(fitting)
+
+
+def _is_for_code(occasion: Occasion) -> bool:
+    return probes.chances("request", [occasion.request])[0]["code"] > 0.5

@@ -41,6 +41,7 @@ class Services:
     """Checks what was written against hard limits."""
     critic: Critic | None = None
     adapters: Adapters
+    use_adapters: bool = False
     own_foods: FoodTable | None = None
     pooling: bool = False
     """Whether people's tastes count towards a prior for others."""
@@ -75,7 +76,8 @@ class Services:
         return replace(self.reader, user=user, subjects=subjects, patient=patient)
 
     async def writer_for(self, person: Person) -> Assistant | None:
-        if folder := await self.adapters.of(person.key):
+        may_adapt = self.use_adapters or not self.assistant
+        if may_adapt and (folder := await self.adapters.of(person.key)):
             return Assistant(Chat(adapted_model(folder), "adapted"))
         return self.assistant
 

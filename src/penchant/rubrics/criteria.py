@@ -7,10 +7,13 @@ from penchant.beliefs.standards import Held, Standards
 from penchant.domain.evidence import Standard
 from penchant.domain.words import stems
 from penchant.language.embedder import Embedder
+from penchant.rubrics.comments import rule_of
 from penchant.rubrics.measures import WORDING
 from penchant.rubrics.parsing import parse
 
 SAME_CRITERION = 0.75
+OPEN = "open: "
+"""How the matter starts of a criterion that only a chat model can mark."""
 SOURCES = {"samples": "texts", "rubric": "added", "words": "comment"}
 
 
@@ -19,7 +22,7 @@ class Criterion:
     id: str
     text: str
     counted: bool
-    """Code checks it. Any other needs a chat model to be marked."""
+    """It is marked here, by code or a local model. Any other needs a chat model."""
     source: str
     """Where it last came from: added, texts, comment, edit, plan or others."""
     context: str | None
@@ -34,7 +37,7 @@ def criterion(held: Held) -> Criterion:
     return Criterion(
         id=held.id,
         text=held.standard.text,
-        counted=parse(held.standard.text) is not None,
+        counted=not held.standard.matter.startswith(OPEN),
         source=SOURCES.get(source, source),
         context=held.standard.context or None,
         confidence=round(held.confidence, 3),
@@ -42,8 +45,8 @@ def criterion(held: Held) -> Criterion:
 
 
 def standard(text: str, context: str, sure: float = 0.9) -> Standard:
-    rule, text = parse(text), " ".join(text.split())
-    matter, side = (rule.matter, rule.side) if rule else (f"open: {' '.join(stems(text))}", "")
+    rule, text = rule_of(text), " ".join(text.split())
+    matter, side = (rule.matter, rule.side) if rule else (OPEN + " ".join(stems(text)), "")
     return Standard(text=text, matter=matter, side=side, context=context, sure=sure)
 
 
@@ -79,6 +82,6 @@ async def reconciled(
             twins = (o for o in earlier if vectors[o.text] @ vectors[one.text] > SAME_CRITERION)
             if (twin := next(twins, one)).against:
                 continue
-            earlier.append(one := replace(one, matter=twin.matter))
+            earlier.append(one := replace(one, matter=twin.matter, side=twin.side))
         kept.setdefault(one.matter, one)
     return list(kept.values())

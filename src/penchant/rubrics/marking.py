@@ -1,4 +1,4 @@
-"""Mark a text against a rubric: by code where it can, and the rest in one call to a model."""
+"""Mark a text against a rubric: locally where it can, and the rest in one call to a chat model."""
 
 import logging
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from anyio import to_thread
 
 from penchant.domain.turns import Mark, Verdict
 from penchant.errors import ModelError
+from penchant.rubrics.comments import rule_of
 from penchant.rubrics.critic import Critic
 from penchant.rubrics.parsing import parse
 from penchant.rubrics.prose import Prose
@@ -19,7 +20,7 @@ def counted(text: str, criteria: Sequence[str], critic: Critic | None) -> Verdic
     prose, marks = Prose(text), []
     by_model = critic.marked(text, criteria) if critic else {}
     for criterion in criteria:
-        rule = parse(criterion)
+        rule = None if criterion in by_model else rule_of(criterion)
         score = rule.mark(prose) if rule else by_model.get(criterion)
         if score is None:
             marks.append(Mark(criterion=criterion))
@@ -42,4 +43,4 @@ async def marked_if_possible(text: str, criteria: Sequence[str], critic: Critic 
         return await marked(text, criteria, critic)
     except ModelError as error:
         log.warning("A draft could not be marked in full: %s", error)
-        return counted(text, criteria, critic)
+        return await to_thread.run_sync(counted, text, criteria, critic)

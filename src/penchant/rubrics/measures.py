@@ -46,6 +46,9 @@ DEVICES: dict[str, Callable[[Prose], float]] = {
     "double spaces": _matches(r"[.!?] {2,}(?=\S)"),
     "lower-case sentence starts": _lower_starts,
 }
+CHOSEN = ("exclamation marks", "contractions", "emoji", "bullet points", "headings", "bold text")
+"""Devices that do not come into a text along with a new fact."""
+INCIDENTAL = ("semicolons", "dashes", "parentheses", "ellipses", "lower-case sentence starts")
 TOTALS: dict[str, Callable[[Prose], float]] = {
     "words": lambda prose: len(prose.words),
     "sentences": lambda prose: len(prose.sentences),
@@ -57,7 +60,7 @@ AVERAGES: dict[str, Callable[[Prose], float]] = {
     "words a paragraph": lambda prose: _mean_words(prose.paragraphs),
     "letters a word": lambda prose: fmean(map(len, prose.words or [""])),
 }
-GREETING, SIGN_OFF, WORDING = "greeting", "sign-off", "wording"
+GREETING, SIGN_OFF, SIGNATURE, WORDING = "greeting", "sign-off", "signature", "wording"
 
 ALSO_CALLED = {
     "exclamation marks": ("exclamation points", "exclamations"),
@@ -76,9 +79,11 @@ ALSO_CALLED = {
 
 
 def amount(measure: str, words: tuple[str, ...], prose: Prose) -> float:
-    """`words` narrow a greeting or a sign-off, and are what a wording counts."""
+    """`words` narrow a greeting or a sign-off, and are a wording or the lines of a signature."""
     if measure == WORDING:
         return sum(map(prose.count, words))
+    if measure == SIGNATURE:
+        return float(words_of(" ".join(words)) == words_of(" ".join(prose.signature)))
     if measure in (GREETING, SIGN_OFF):
         found = prose.closing if measure == SIGN_OFF else tuple(filter(None, [prose.greeting]))
         text = f" {' '.join(prose.words)} "

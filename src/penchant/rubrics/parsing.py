@@ -7,10 +7,18 @@ import re
 from functools import lru_cache
 
 from penchant.domain.words import stem
-from penchant.rubrics import measures
-from penchant.rubrics.measures import AVERAGES, DEVICES, GREETING, SIGN_OFF, TOTALS, WORDING
-from penchant.rubrics.prose import NAME, Prose, tidy, words_of
-from penchant.rubrics.rules import Rule, rounded
+from penchant.rubrics import manners, measures
+from penchant.rubrics.measures import (
+    AVERAGES,
+    DEVICES,
+    GREETING,
+    SIGN_OFF,
+    SIGNATURE,
+    TOTALS,
+    WORDING,
+)
+from penchant.rubrics.prose import NAME, tidy, words_of
+from penchant.rubrics.rules import NEXT_LINE, SIGNED, Rule
 
 QUOTED = re.compile(r'"([^"]+)"|(?<!\w)\'(.+?)\'(?!\w)')
 UNQUOTED = re.compile(
@@ -31,11 +39,6 @@ BOUNDS = {
     (True, True): "over|above|more than|longer than|exceed",
 }
 """By whether the bound is a lower one, and whether it is strict."""
-RELATIVE = {
-    False: "too long|too wordy|shorter|shorten|more concise|more brief|briefer",
-    True: "too short|too brief|longer|lengthen",
-}
-CHANGE = {False: 0.75, True: 1.3}
 FILLER_WORDS = """a all always an and any anything are at average be but do draft each email ever
 every for from future go have here i in include is it just keep limit long mail make me message
 more much my next now of off on or out phrase please put reply response say should so text that the
@@ -49,6 +52,7 @@ NAMES = sorted(
     ),
     key=lambda pair: -len(pair[0]),
 )
+MANNERS = {said: Rule(name, side, side) for (name, side), said in manners.SENTENCES.items()}
 UNITS = {"word": "words", "sentenc": "sentences", "paragraph": "paragraphs"}
 UNITS |= {"charact": "characters", "letter": "letters"}
 
@@ -102,6 +106,10 @@ def parse(text: str) -> Rule | None:
     >>> str(parse("Please don't go over 80 words")), parse("Sound warm")
     ('Write at most 80 words.', None)
     """
+    if text.startswith(SIGNED):
+        return Rule(SIGNATURE, True, 1, tuple(text.removeprefix(SIGNED).split(NEXT_LINE)))
+    if text in MANNERS:
+        return MANNERS[text]
     sentence = Sentence(text)
     usual, rate = bool(sentence.take("usually")), bool(sentence.take("per 100 words"))
     bound = next((sort for sort, said in BOUNDS.items() if sentence.take(said)), None)
@@ -126,30 +134,3 @@ def parse(text: str) -> Rule | None:
     if strict and not rate and measure not in AVERAGES:
         number = max(number + (1 if at_least else -1), 0)
     return Rule(measure, at_least, number, words, rate, usual)
-
-
-def remarks(text: str, draft: Prose) -> list[tuple[str, Rule]]:
-    """The rules in a person's comment on a draft, each with the words that give it."""
-    found = []
-    for sentence in re.split(r"(?<=[.!?;])\s+(?![^\"]*\"(?:\s|\W|$))|\n", tidy(text)):
-        whole = _remark(sentence, draft)
-        for part in [sentence] if whole else re.split(r",? (?:and|but|also) |, |[.;] ", sentence):
-            if rule := _remark(part, draft):
-                found.append((part, rule))
-    return found
-
-
-def _remark(text: str, draft: Prose) -> Rule | None:
-    sentence = Sentence(text)
-    longer = next((side for side, said in RELATIVE.items() if sentence.take(said)), None)
-    if longer is None or sentence.quoted:
-        rule = parse(text)
-        # Quoted words with no order about them may be a correction of fact.
-        bare = rule and rule.measure == WORDING and rule.at_least and "always" not in text.lower()
-        return None if bare else rule
-    unit = sentence.measure(counting=False)
-    measure = {"words": "words", "sentences": "words a sentence", "paragraphs": "words a paragraph"}
-    if unit not in measure:
-        return parse(text)
-    found = measures.amount(measure[unit], (), draft) * CHANGE[longer]
-    return Rule(measure[unit], longer, max(round(rounded(found, up=not longer)), 1))

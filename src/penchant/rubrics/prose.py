@@ -4,6 +4,10 @@ import re
 import unicodedata
 from collections import Counter
 from functools import cached_property
+from itertools import pairwise
+
+from penchant.language import probes
+from penchant.rubrics.mail import own_words, without_signature
 
 WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*|\d+(?:[.,:]\d+)*")
 LIST_ITEM = re.compile(r"^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+(?=\S)", re.MULTILINE)
@@ -12,14 +16,6 @@ SENTENCE_END = re.compile(
     rf"|\n\s*\n|{LIST_ITEM.pattern}",
     re.MULTILINE,
 )
-EARLIER_MESSAGE = re.compile(
-    r"^[ \t>]*-{2,} ?(?:Original Message|Forwarded (?:by|message))"
-    r"|^On .{5,120}(?:\n.{0,120})?wrote:[ \t]*$"
-    r"|^[ \t]*From: .+\n(?:.*\n){0,2}[ \t]*(?:Sent|Date|To): "
-    r"|^.{0,80}\n?.{0,80}\d\d/\d\d/\d{2,4} \d\d:\d\d.{0,20}\n(?:.{0,80}\n){0,2}[ \t]*To:",
-    re.MULTILINE | re.IGNORECASE,
-)
-SUBJECT_LINE = re.compile(r"\ASubject:.*\n+")
 SALUTATION = re.compile(
     r"(hi|hello|hey|dear|greetings|howdy|good (?:morning|afternoon|evening)"
     r"|morning(?=[ ,!]*(?:[,!\n]|all\b|(?-i:[A-Z]))))\b"
@@ -30,19 +26,13 @@ ADDRESSEE = re.compile(r"[A-Z][a-z]+(?:(?: | and | & |/)[A-Z][a-z]+)?[ \t]*(?:[,
 NAME = "their name"
 STRAIGHT = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"', 0xFEFF: None}
 CLOSING_WORDS, CLOSING_LINES = 4, 6
+SENTENCES_READ = 20
+"""Of a longer text, the classifiers read this many at each end."""
 
 
 def tidy(text: str) -> str:
     """The text less the differences that an editor or a keyboard makes."""
     return "\n".join(unicodedata.normalize("NFKC", text).translate(STRAIGHT).splitlines()).strip()
-
-
-def own_words(text: str) -> str:
-    """A mail less the messages that it quotes, which someone else wrote."""
-    text = SUBJECT_LINE.sub("", tidy(text))
-    if quoted := EARLIER_MESSAGE.search(text):
-        text = text[: quoted.start()]
-    return re.sub(r"^>.*\n?", "", text, flags=re.MULTILINE).strip()
 
 
 def words_of(text: str) -> list[str]:
@@ -58,7 +48,7 @@ class Prose:
     """
 
     def __init__(self, text: str) -> None:
-        self.text = own_words(text)
+        self.text, self.signature = without_signature(own_words(tidy(text)))
         self.words = words_of(self.text)
         said = SALUTATION.match(self.text)
         opening = said or ADDRESSEE.match(self.text)
@@ -67,11 +57,19 @@ class Prose:
         closing = _closing(lines)
         self.body = "\n".join(lines[: len(lines) - len(closing)]).strip()
         self.closing = tuple(filter(None, (" ".join(words_of(line)) for line in closing)))
-        """The short lines at the end, in lower case: a sign-off, a name, a signature."""
+        """The short lines at the end, in lower case: a sign-off and a name."""
 
     @cached_property
     def sentences(self) -> list[str]:
         return [one.strip() for one in SENTENCE_END.split(self.body) if WORD.search(one)]
+
+    @cached_property
+    def tones(self) -> list[dict[str, float]]:
+        """For each sentence, the chance that it is formal, an apology, a request and so on."""
+        ends = [0, *(stop.end() for stop in SENTENCE_END.finditer(self.body)), len(self.body)]
+        whole = [one.strip() for a, b in pairwise(ends) if WORD.search(one := self.body[a:b])]
+        first, rest = whole[:SENTENCES_READ], whole[SENTENCES_READ:]
+        return probes.chances("sentence", [*first, *rest[-SENTENCES_READ:]])
 
     @cached_property
     def paragraphs(self) -> list[str]:

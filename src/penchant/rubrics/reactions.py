@@ -6,15 +6,16 @@ from dataclasses import replace
 from anyio import to_thread
 
 from penchant.beliefs.standards import PROCEDURE, Held, Standards
-from penchant.domain.evidence import Evidence, Standard
+from penchant.domain.evidence import Evidence, Stance, Standard
 from penchant.domain.turns import TurnRecord
 from penchant.domain.words import stems
 from penchant.language.embedder import Embedder
 from penchant.rubrics import edits
+from penchant.rubrics.comments import remarks
 from penchant.rubrics.criteria import opposed, reconciled, standard
 from penchant.rubrics.critic import Critic
 from penchant.rubrics.measures import AVERAGES, TOTALS, amount
-from penchant.rubrics.parsing import parse, remarks
+from penchant.rubrics.parsing import parse
 from penchant.rubrics.prose import Prose, words_of
 from penchant.rubrics.rules import Rule, rounded
 
@@ -24,16 +25,18 @@ broken, and a thumb up."""
 SUSPECTED = 0.25
 LEEWAY = 1.35
 """A text this near to a learned bound moves the bound. One further off contradicts it."""
-ASIDE_WORDS = 6
+ASIDE_WORDS, COMMENT_WORDS = 6, 30
 SHOWN = 4_000
 
 
 def comments_on(text: str, turn: TurnRecord) -> bool:
     """Whether a message is little else than a complaint about the form of what was written."""
     draft = Prose(turn.text or "")
-    found = remarks(text, draft) if turn.text else []
-    rest = len(words_of(text)) - sum(len(words_of(part)) for part, _ in found)
-    return rest <= ASIDE_WORDS and any(rule.mark(draft) < 0.5 for _, rule in found)
+    is_short = len(text.split()) <= COMMENT_WORDS
+    found = remarks(text, draft, is_feedback=False) if turn.text and is_short else []
+    ruled = [(one.words, one.rule) for one in found if one.rule]
+    rest = len(words_of(text)) - sum(len(words_of(words)) for words, _ in ruled)
+    return rest <= ASIDE_WORDS and any(rule.mark(draft) < 0.5 for _, rule in ruled)
 
 
 async def standards_in(
@@ -68,10 +71,15 @@ async def standards_in(
 def _counted(event: Evidence, turn: TurnRecord, suspected: Sequence[Held]) -> list[Standard]:
     context, draft, text = turn.occasion.context, Prose(turn.text or ""), event.text or ""
     if event.source in ("words", "plan"):
-        return [standard(str(rule), context, SAID) for _, rule in remarks(text, draft)]
+        # Words that the reader has kept as an instruction are in later prompts already.
+        kept = event.source == "plan" or any(c.stance is Stance.INSTRUCTION for c in event.claims)
+        said = (one for one in remarks(text, draft) if one.rule or not kept)
+        return [standard(one.criterion, context, SAID) for one in said]
     if not turn.text or not (event.accepted or event.source == "edit"):
         return []
     final = Prose(text) if event.source == "edit" else draft
+    if edits.is_another_text(draft, final):
+        return []
     found = {
         rule.matter: (rule, sure)
         for rule, sure in edits.signs(draft, final, turn.occasion.wording)

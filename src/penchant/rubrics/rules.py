@@ -1,13 +1,24 @@
-"""A criterion that code can check: its sentence, and the mark that it gives a text."""
+"""A criterion that needs no chat model: its sentence, and the mark that it gives a text."""
 
 import math
 from dataclasses import dataclass
 
 from penchant.beliefs.situations import sigmoid
 from penchant.language.wording import either
-from penchant.rubrics.measures import AVERAGES, DEVICES, GREETING, SIGN_OFF, TOTALS, WORDING, amount
+from penchant.rubrics import manners
+from penchant.rubrics.measures import (
+    AVERAGES,
+    DEVICES,
+    GREETING,
+    SIGN_OFF,
+    SIGNATURE,
+    TOTALS,
+    WORDING,
+    amount,
+)
 from penchant.rubrics.prose import NAME, Prose
 
+SIGNED, NEXT_LINE = "Under the name, add this signature: ", " / "
 COUNT_SLOPE = 2.2
 SIZE_SLOPES = {"words a sentence": 4.0, "letters a word": 20.0}
 """How fast a mark falls with the log of the ratio to the bound; 1 for other sizes."""
@@ -52,6 +63,8 @@ class Rule:
 
     def mark(self, prose: Prose) -> float:
         """From 0 to 1. The text passes at a half."""
+        if self.measure in manners.MANNERS:
+            return manners.mark(self.measure, self.at_least, prose)
         return self.mark_of(amount(self.measure, self.words, prose), len(prose.words))
 
     def mark_of(self, found: float, length: int) -> float:
@@ -67,6 +80,10 @@ class Rule:
         return sigmoid(sign * COUNT_SLOPE * (math.sqrt(found + 0.375) - math.sqrt(bound + 0.375)))
 
     def __str__(self) -> str:
+        if self.measure in manners.MANNERS:
+            return manners.SENTENCES[self.measure, self.at_least]
+        if self.measure == SIGNATURE:
+            return SIGNED + NEXT_LINE.join(self.words)
         order = self._order()
         return f"Usually {order}." if self.usual else f"{order[0].upper()}{order[1:]}."
 

@@ -73,6 +73,7 @@ class Engine:
             adapters=adapters,
             own_foods=FoodTable(settings.foods) if settings.foods else None,
             pooling=settings.pooling,
+            use_adapters=settings.use_adapters,
             **_models(settings, embedder, local),
         )
         self._in_flight: dict[tuple[str, int | None], int] = {}

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from anyio import to_thread
+
 from penchant.domain.evidence import Evidence
 from penchant.domain.turns import TurnRecord
 from penchant.pipeline.read import understand
@@ -16,7 +18,7 @@ async def as_feedback(
 ) -> Evidence | None:
     """The words as feedback on `last`, if that is what they are."""
     event = reaction(words, last)
-    if not last.occasion.options and comments_on(words.quote, last):
+    if not last.occasion.options and await to_thread.run_sync(comments_on, words.quote, last):
         return event
     reader = services.reader_for(person.user, person)
     meaning = await understand(event, None, reader, services, hint_chance=0)

@@ -30,6 +30,7 @@ class Settings:
     judge: "BaseChatModel | None"
     reader: "BaseChatModel | None"
     pooling: bool
+    use_adapters: bool
     foods: MoreFoods | None
 
     @classmethod
@@ -59,6 +60,7 @@ class Settings:
             reader=cls.model(variables, "reader", given),
             foods=given.get("foods"),
             pooling=switch("pooling"),
+            use_adapters=switch("use_adapters"),
             accept_redis_risk=switch("accept_redis_risk"),
         )
 

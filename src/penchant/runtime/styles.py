@@ -110,7 +110,7 @@ class Styles(Methods):
     async def atrain_adapter(
         self, user: str, *, base: str = BASE_MODEL, epochs: int | None = None
     ) -> Path:
-        """Train a LoRA adapter on `pairs`, which then writes for this person. Needs the extra."""
+        """Train a LoRA adapter on `pairs`. It writes with `use_adapters`, or no chat model."""
         key, pairs = await self._services.ledger.key(user), await self.apairs(user)
         if key is None or not pairs:
             raise NotFoundError("This person has edited no draft, so there is nothing to train on.")

@@ -17,7 +17,7 @@ from penchant.rubrics.selection import reward, select
 from penchant.rubrics.tuning.loading import writer
 
 TASK = "List rules of style that all these texts follow, one on each line."
-TEXTS, RIVALS, SAMPLE, MOST_RULES, REPLIES = 5, 3, 160, 10, 5
+TEXTS, RIVALS, SAMPLE, MOST_RULES, REPLIES, VALIDATED = 5, 3, 160, 10, 5, 10
 
 
 def prompt(texts: Sequence[str]) -> list[dict[str, str]]:
@@ -63,10 +63,17 @@ def tasks(authors: Mapping[str, Sequence[str]], count: int, seed: int) -> Iterat
         }
 
 
+def survivors(reply: str, own: Sequence[Prose]) -> list[str]:
+    """The rules of a reply that hold on every one of the texts."""
+    rules = ((line, parse(line)) for line in sentences(reply))
+    return [line for line, rule in rules if rule and all(rule.mark(text) > 0.5 for text in own)]
+
+
 def proposals_from(folder: Path, texts: Sequence[str]) -> list[str]:
-    """The criteria in a few replies of a trained generator."""
+    """Of five sets that a trained generator writes, the one in which most rules survive."""
     if not (folder / "adapter_config.json").is_file():
         raise InvalidInputError(f"{folder} holds no generator. Make one with train rubrics.")
-    asked = prompt([one.text for one in usable(texts, "the person's")])
+    own = usable(texts, "the person's")[-VALIDATED:]
+    asked = prompt([one.text for one in own])
     replies = (writer().complete(folder, asked, sample=True) for _ in range(REPLIES))
-    return [line for reply in replies for line in sentences(reply) if parse(line)]
+    return max((survivors(reply, own) for reply in replies), key=len)

@@ -4,9 +4,10 @@ import logging
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from statistics import fmean
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import torch
 from datasets import Dataset
@@ -18,7 +19,8 @@ from penchant.errors import InvalidInputError, ModelError
 from penchant.rubrics.tuning import generator
 
 RANK, BETA, LEARNING_RATE = 32, 0.5, 5e-5
-GROUP = 4
+GROUP, LONGEST_RULES, TEMPERATURE = 4, 64, 0.8
+MOST_TASKS, TESTS_EACH = 300, 15
 MOST_TOKENS = 4096
 
 log = logging.getLogger("penchant")
@@ -57,6 +59,14 @@ def _short_enough(pairs: Sequence[Mapping[str, Any]], model: Any, tokenizer: Any
     return kept
 
 
+class Rewards(NamedTuple):
+    steps: list[float]
+    """The mean at each step of GRPO."""
+    before: list[float]
+    after: list[float]
+    """For each task on the authors that were held out: the mean, before GRPO and after it."""
+
+
 def train_generator(
     authors: Mapping[str, Sequence[str]],
     base: str,
@@ -65,13 +75,16 @@ def train_generator(
     variant: Literal["A", "B"],
     warm_up: int,
     steps: int,
-) -> list[float]:
-    """Returns the mean reward at each step.
+    batch: int = 1,
+    held_out: Mapping[str, Sequence[str]] | None = None,
+) -> Rewards:
+    """Each step of GRPO compares a group of replies to each of `batch` tasks.
 
     A small model writes no rule that can be checked, which leaves GRPO nothing to prefer. So it
     first imitates rules that were found by counting, for `warm_up` steps.
     """
-    tasks = list(generator.tasks(authors, max(2 * warm_up, steps), seed=0))
+    tasks = list(generator.tasks(authors, min(max(2 * warm_up, steps * batch), MOST_TASKS), seed=0))
+    tests = list(generator.tasks(held_out, TESTS_EACH * len(held_out), seed=1)) if held_out else []
     rewards: list[float] = []
 
     def reward(completions: list[Any], own: list[Any], rivals: list[Any], **_: Any) -> list[float]:
@@ -93,18 +106,40 @@ def train_generator(
             )
             examples = [{key: one[key] for key in ("prompt", "completion")} for one in tasks]
             _run(SFTTrainer, model, tokenizer, imitation, examples)
+        before = [*_rewards_on(tests, model, tokenizer, variant)]
         settings = GRPOConfig(
             **common,
             max_steps=steps,
             learning_rate=LEARNING_RATE,
             num_generations=GROUP,
-            per_device_train_batch_size=GROUP,
-            max_completion_length=64,
-            temperature=0.8,
+            per_device_train_batch_size=GROUP * batch,
+            max_completion_length=LONGEST_RULES,
+            temperature=TEMPERATURE,
         )
         prompts = [{key: one[key] for key in ("prompt", "own", "rivals")} for one in tasks]
         _run(GRPOTrainer, model, tokenizer, settings, prompts, reward_funcs=reward)
-    return rewards
+        return Rewards(rewards, before, [*_rewards_on(tests, model, tokenizer, variant)])
+
+
+def _rewards_on(
+    tasks: Sequence[Mapping[str, Any]], model: Any, tokenizer: Any, variant: Literal["A", "B"]
+) -> Iterator[float]:
+    """The mean reward of a few replies to each task."""
+    model.eval()
+    for some in (tasks[at : at + TESTS_EACH] for at in range(0, len(tasks), TESTS_EACH)):
+        asked = tokenizer.apply_chat_template(
+            [task["prompt"] for task in some for _ in range(generator.REPLIES)],
+            add_generation_prompt=True,
+            tokenize=False,
+        )
+        inputs = tokenizer(asked, padding=True, padding_side="left", return_tensors="pt")
+        sampling = {"do_sample": True, "temperature": TEMPERATURE, "use_cache": True}
+        output = model.generate(**inputs.to(model.device), max_new_tokens=LONGEST_RULES, **sampling)
+        new = output[:, inputs["input_ids"].shape[1] :]
+        replies = iter(tokenizer.batch_decode(new, skip_special_tokens=True))
+        for task in some:
+            own = islice(replies, generator.REPLIES)
+            yield fmean(generator.reward_of(r, task["own"], task["rivals"], variant) for r in own)
 
 
 @contextmanager
