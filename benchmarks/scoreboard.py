@@ -12,7 +12,7 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
-from benchmarks import memory, menus
+from benchmarks import comments, memory, menus
 from penchant.simulators.benchmarks.chats import Chats
 from penchant.simulators.benchmarks.choices import Choices
 from penchant.simulators.benchmarks.crowd import Crowd
@@ -54,6 +54,7 @@ REAL = (
     *("ccpe.found", "ccpe.backwards", "ccpe.stored_rightly"),
     *("errands.store", "errands.store_a_limit"),
 )
+COMMENTS = ("in_next_prompt", "marked", "marked_ones_prefer_the_rewrite", "others_ignored")
 MEMORY = (
     *("recalled", "recalled_among_others", "left_out_elsewhere", "changes", "additions_kept"),
     *("pasted_ignored", "own_part_only", "tasks_ignored"),
@@ -114,7 +115,10 @@ def trials(data: Path, *, quick: bool) -> Iterator[Trial]:
     yield Trial("real chats: our labels", partial(evaluate_real.measure, data), REAL, data / "laps")
     cases = HERE / "data" / "memory_held_out.json"
     yield Trial("memory, held out", partial(memory.measure, cases), MEMORY)
-    yield simulated("writing", Writing, ("picked",), users=size(15, 60))
+    writing = "picked", "in_rubric.counted", "in_rubric.uncounted"
+    yield simulated("writing", Writing, writing, users=size(15, 60))
+    cases = HERE / "data" / "comments_held_out.json"
+    yield Trial("comments, held out", partial(comments.measure, cases), COMMENTS)
     for kinds in ("restaurant,apartment,song", "hotel,movie,doctor"):
         figures = (*SEARCHES, "word_matcher.all", "word_matcher.plain")
         yield simulated(f"real searches: {kinds}", Searches, figures, data=real, kinds=kinds)

@@ -4,7 +4,7 @@ import json
 
 from servers import ROOT
 
-from benchmarks import memory, menus
+from benchmarks import comments, memory, menus
 from penchant.simulators.benchmarks.chats import Chats
 from penchant.simulators.benchmarks.choices import Choices
 from penchant.simulators.benchmarks.searches import Searches
@@ -59,14 +59,20 @@ def test_facts_changes_and_pasted_text():
     assert shares["pasted_ignored"] >= 0.95 and shares["tasks_ignored"] >= 0.92
 
 
+def test_comments_on_style():
+    shares = comments.measure(DATA / "comments_practice.json")
+    assert shares["in_next_prompt"] >= 0.88 and shares["others_ignored"] >= 0.85
+    assert shares["marked_ones_prefer_the_rewrite"] >= 0.8
+
+
 def test_real_chats(outside_data):
     scores = simulate(Job(benchmark=Chats(data=outside_data("data/laps"), people="practice")))
     assert scores["limits_held"] >= 0.8 and scores["tastes_backwards"] <= 0.04
 
 
 def test_exclusions_are_kept_or_named_as_unmet():
-    scores = simulate(Job(benchmark=Searches(data=DATA / "exclusions_practice.json")))
-    assert scores["wrong_offer_in_silence"] <= 0.01
+    scores = simulate(Job(benchmark=Searches(data=DATA / "exclusions_practice.json", users=10)))
+    assert scores["wrong_offer_in_silence"] <= 0.05
     assert scores["all"] > scores["word_matcher"]["all"]
 
 

@@ -11,6 +11,7 @@ from penchant.beliefs.learning import absorb, nothing_learned
 from penchant.domain.evidence import FEEDBACK, SPOKEN, Evidence, Stance, Unread
 from penchant.domain.preferences import Learned
 from penchant.domain.turns import Asked, TurnRecord
+from penchant.domain.words import stems
 from penchant.errors import ModelError
 from penchant.language.readers.base import Reading
 from penchant.language.readers.claims import QUOTE
@@ -26,7 +27,8 @@ from penchant.pipeline.read import (
 )
 from penchant.pipeline.recall import cache_for_recall
 from penchant.pipeline.services import Services
-from penchant.pipeline.topics import implied_changes, settled
+from penchant.pipeline.topics import TASTES, implied_changes, settled
+from penchant.rubrics.criteria import OPEN
 from penchant.rubrics.reactions import standards_in
 from penchant.stores.people import Person, texts_of
 
@@ -104,7 +106,9 @@ async def _with_standards(event: Evidence, person: Person, services: Services) -
     # A wish that has become a criterion is not held twice, though it still ends an earlier one.
     stance = Stance.INSTRUCTION if len(told) > len(found) else Stance.RETRACTED
     when = event.occasion.context or None
-    claims = (replace(c, stance=stance, when=when) if c in told else c for c in event.claims)
+    ruled = {word for one in found if not one.matter.startswith(OPEN) for word in stems(one.text)}
+    apart = (c for c in event.claims if c.stance not in TASTES or not ruled >= {*stems(c.subject)})
+    claims = (replace(c, stance=stance, when=when) if c in told else c for c in apart)
     return replace(event, standards=found, claims=tuple(claims))
 
 
