@@ -103,8 +103,8 @@ class Occasion(Stored):
     def load(self) -> evidence.Occasion:
         fields, roles = {**self.__dict__}, {name: Role(role) for name, role in self.roles.items()}
         del fields["roles"]
-        own = Catalogue.unchecked(shared_option(option, roles) for option in self.options)
-        return evidence.Occasion(**fields | {"options": own})
+        fields["options"] = Catalogue.unchecked(shared_option(one, roles) for one in self.options)
+        return evidence.Occasion(**fields)
 
 
 @cached(LRUCache(5_000), key=lambda stored, roles: repr((stored.__dict__, roles)), lock=Lock())

@@ -181,3 +181,9 @@ def test_on_redis_it_is_a_worker_and_reports_its_health(tmp_path):
         assert http.get("/health").json() == {"status": "ok"}
         running.process.terminate()
         assert running.process.wait(20) == 0
+
+
+def test_a_large_request_is_served_and_checked_like_a_small_one(call):
+    options = [{"label": f"Bag {n}", "attributes": {"price": n + 1}} for n in range(3000)]
+    assert call("rank", text="the cheapest", options=options, k=1)[0]["option"]["label"] == "Bag 0"
+    assert "duplicate" in call("rank", 422, text="a bag", options=options * 2)["message"]

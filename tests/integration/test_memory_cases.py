@@ -360,3 +360,13 @@ def test_forgetting_by_topic_erases_what_was_just_said_and_nothing_else(chat):
 def test_a_taste_ends_though_the_words_do_not_name_it(chat):
     assert chat.tell("I'm hooked on reality TV.")
     assert not chat.tell("Can't be bothered with those shows now, the spell's broken.")
+
+
+def test_an_order_for_this_task_neither_stays_nor_ends_a_rule(chat):
+    held = chat.tell("we use pytest, never unittest")
+    assert held and chat.tell("use a dict instead of a list here") == held
+
+
+def test_a_version_number_is_kept_whole(chat):
+    (fact,) = chat.tell("hey, I'm working on a FastAPI service, Python 3.12")
+    assert fact.text.endswith("3.12")

@@ -247,3 +247,17 @@ def test_yes_and_no_are_a_flag(pick):
     coats = shelf("coat", "hood", ("Alto", "no"), ("Brio", "yes"))
     assert pick(coats, "a coat with a hood") == "Brio"
     assert pick(coats[::-1], "a coat without a hood") == "Alto"
+
+
+def test_a_bound_is_not_about_a_number_that_it_cannot_be(pick):
+    rows = ("Alto", 155, 5.0), ("Brio", 120, 4.5), ("Coda", 60, 3.0)
+    assert pick(shelf("headphones", "price rating", *rows), "best rated one under 150") == "Brio"
+
+
+def test_what_they_own_can_answer_a_question(chat):
+    bags = shelf("backpack", "type", ("Alto", "hiking"), ("Brio", "laptop"))
+    assert chat("a backpack", "for my laptop mainly", options=bags).choice.label == "Brio"
+
+
+def test_anothers_taste_starts_no_search(chat):
+    assert chat("my wife loves red btw", options=HOME).intent == "statement"

@@ -12,7 +12,7 @@ from penchant.language.requests.index import Index
 from penchant.language.requests.message import Message
 from penchant.limits.table import FoodTable
 from penchant.pipeline.filter import fit, meets
-from penchant.pipeline.follow import changes_subject
+from penchant.pipeline.follow import THINGS, changes_subject
 from penchant.pipeline.interpret import Interpretation
 from penchant.pipeline.read import lasts
 
@@ -57,6 +57,13 @@ class Heard:
             wishes or (found.is_search and (brief or not reading.claims))
         )
 
+    @property
+    def only_tells(self) -> bool:
+        """It tells of someone else's taste, and names nothing to find for them."""
+        asks = self.reading.request or acts.WANTS.search(self.reading.text)
+        names_thing = any(c.field in ("kind", *THINGS) for c in self._conditions)
+        return any(claim.about for claim in self.reading.told) and not (asks or names_thing)
+
     @cached_property
     def moves_on(self) -> bool:
         """It is about another kind of thing."""
@@ -69,7 +76,7 @@ class Heard:
             return False
         found, text = self.found, self.reading.text
         if (
-            any(c.field != "kind" for c in self._conditions)
+            any(c.field != "kind" and not self._is_stray(c) for c in self._conditions)
             or found.constraints.order
             or found.dropped
         ):
@@ -124,6 +131,10 @@ class Heard:
         own = [part for part in parts if not any(subject in part for subject in subjects)]
         is_thing = condition.field in ("kind", "item") and condition.sure >= FIRM
         return is_thing and len(own) < len(parts) and any(condition.said in part for part in own)
+
+    def _is_stray(self, condition: Condition) -> bool:
+        """Whether it is a guess at something that no option of this search has."""
+        return condition.wanted and condition.sure < FIRM and not self._bears(condition)
 
     def _bears(self, condition: Condition) -> bool:
         """Whether a stated taste favours an option of this search, or rules its offer out."""

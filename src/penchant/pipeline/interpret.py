@@ -71,7 +71,7 @@ async def interpret(
     # Whoever says what their son loves, while shopping, is shopping for him.
     others = [replace(claim, lasting=False, about=None) for claim in reading.told if claim.about]
     reading = replace(reading, claims=(*filter(_is_pointed, reading.claims), *others))
-    message = Message(_in_english(reading), reading.claims)
+    message = Message(_in_english(reading), reading.claims, expected)
     for limit in limits_in(reading):
         for match in find_names(message.text, [limit.subject]):
             message.take(match.start, match.end)
@@ -82,9 +82,7 @@ async def interpret(
         names, graded = await to_thread.run_sync(_against_prose, message, index)
     else:
         place = catalogue.places.get(offered or "")
-        names, graded = await to_thread.run_sync(
-            _by_words, message, index, reading, earlier, place, expected
-        )
+        names, graded = await to_thread.run_sync(_by_words, message, index, reading, earlier, place)
     found += names
     if not prose and not reading.unreadable:
         found += foods.wanted(message, named, index)
@@ -151,7 +149,6 @@ def _by_words(
     reading: Reading,
     earlier: Constraints | None,
     offered: int | None,
-    expected: str,
 ) -> tuple[list[Mention], Graded]:
     """Each step takes the words that it understands, so the more specific ones go first."""
     mentions.respell(message, index)
@@ -170,7 +167,7 @@ def _by_words(
     scope = scope_of(index, kinds or _kinds(earlier))
     columns = [column for column in index.columns.values() if (column.present & scope).any()]
     graded: Graded = [
-        *bounds.bounds_in(message, columns, scope, expected),
+        *bounds.bounds_in(message, columns, scope),
         *grading.grades_in(message, index, columns, scope, offered),
     ]
     found += mentions.names_in(message, index, long=False)

@@ -1,5 +1,6 @@
 """Settle how long new claims last, and which others they take the place of."""
 
+import math
 from dataclasses import replace
 
 from anyio import to_thread
@@ -18,6 +19,11 @@ from penchant.limits.spotting import FOR_LIFE
 RIVALS_READ = 4
 """How many of the most similar claims are read against a new one."""
 TASTES = (Stance.FAVOURITE, Stance.LIKED, Stance.FINE, Stance.DISLIKED, Stance.STATED)
+SAME_TOPIC, DOUBT = 0.35, 15
+"""Under this likeness, the log odds that one claim replaces another fall at this rate."""
+
+Alike = tuple[float, Said]
+"""Something that is held, after how like the new words it is."""
 
 
 async def settled(evidence: Evidence, memory: Memory, vectors: Vectors, reader: Reader) -> Evidence:
@@ -37,8 +43,9 @@ async def settled(evidence: Evidence, memory: Memory, vectors: Vectors, reader: 
     pairs = sorted(likest.values(), key=lambda pair: -pair[0])[: RIVALS_READ * len(own)]
     chances = await reader.replaces([_in_order(Said(c, evidence), rival) for _, c, rival in pairs])
     replaced = {claim: claim.replaces for claim in claims}
-    for (_, claim, rival), chance in zip(pairs, chances, strict=True):
-        replaced[claim] += (preference_id(rival.claim),) if chance > THRESHOLDS.replaces else ()
+    for (likeness, claim, rival), chance in zip(pairs, chances, strict=True):
+        if _doubted(chance, likeness) > THRESHOLDS.replaces:
+            replaced[claim] += (preference_id(rival.claim),)
     claims = [replace(c, replaces=tuple(dict.fromkeys(replaced[c]))) for c in claims]
     ends_something = evidence.change or any(c.stance is Stance.RETRACTED for c in claims)
     if ends_something and evidence.source == "statement":
@@ -59,8 +66,9 @@ async def implied_changes(
     if words.change:
         latest += [said[-1] for said in books.tastes.values() if _has_topic(said[-1].claim)]
     held = [said for said in latest if said.evidence.at < words.at]
-    held.sort(key=lambda said: -float(vectors[said.claim.sentence] @ vectors[words.quote]))
-    ended = await _ended([*held[:RIVALS_READ], *_diets(words, memory)], words, reader)
+    alike = [float(vectors[said.claim.sentence] @ vectors[words.quote]) for said in held]
+    likest = sorted(zip(alike, held, strict=True), key=lambda pair: -pair[0])[:RIVALS_READ]
+    ended = await _ended([*likest, *_diets(words, memory)], words, reader)
     claims = [ending(diet.subject, diet.about, words) for diet in ended if diet.stance.firm]
     if told := [claim for claim in ended if not claim.stance.firm]:
         stance = Stance.FACT if told[0].stance is Stance.FACT else Stance.RETRACTED
@@ -75,21 +83,30 @@ def ending(subject: str, about: str | None, words: Evidence) -> Claim:
     return replace(claim, start=len(OPENINGS[claim.stance]), about=about)
 
 
-def _diets(words: Evidence, memory: Memory) -> list[Said]:
+def _diets(words: Evidence, memory: Memory) -> list[Alike]:
     """The earlier diets and vows that `words` do not name. No guess ever ends an allergy."""
     named = {stems(claim.subject) for claim in words.claims}
     return [
-        Said(claim, evidence)
+        (SAME_TOPIC, Said(claim, evidence))
         for claim, evidence, ended_by in memory.statements.hard_limits()
         if (claim.stance is Stance.REQUIRED or claim.by_choice) and not FOR_LIFE.search(claim.quote)
         if evidence.at < words.at and not ended_by and stems(claim.subject) not in named
     ][-RIVALS_READ:]
 
 
-async def _ended(held: list[Said], words: Evidence, reader: Reader) -> list[Claim]:
-    chances = await reader.replaces([(sentence_of(said), words.quote[:QUOTE]) for said in held])
-    sure = THRESHOLDS.surely_replaces
-    return [said.claim for said, chance in zip(held, chances, strict=True) if chance > sure]
+async def _ended(held: list[Alike], words: Evidence, reader: Reader) -> list[Claim]:
+    chances = await reader.replaces([(sentence_of(said), words.quote[:QUOTE]) for _, said in held])
+    return [
+        said.claim
+        for (likeness, said), chance in zip(held, chances, strict=True)
+        if _doubted(chance, likeness) > THRESHOLDS.surely_replaces
+    ]
+
+
+def _doubted(chance: float, likeness: float) -> float:
+    """The reader may take any news of a change for the end of an unrelated fact."""
+    weighed = chance * math.exp(DOUBT * min(likeness - SAME_TOPIC, 0))
+    return weighed / (weighed + 1 - chance)
 
 
 async def _dated(claim: Claim, now: float) -> Claim:

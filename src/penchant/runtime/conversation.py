@@ -166,7 +166,10 @@ class Exchange:
         heard = await self._hear(None) if self._options else None
         if not (heard.asks if heard else (await self._read()).request):
             return Reply(intent="statement", learned=await self._learn(self._words))
-        if heard and (heard.found.is_search or len(Index.of(self._catalogue).kinds) < 2):
+        has_kinds = len(Index.of(self._catalogue).kinds) > 1
+        if heard and has_kinds and heard.only_tells:
+            return Reply(intent="statement", learned=await self._learn(self._words))
+        if heard and (heard.found.is_search or not has_kinds):
             learned = await self._learn_in_passing(heard)
             record = self._turn(self._text, heard.found.constraints, one_off=heard.reading.one_off)
             turn = await self._runner.request(user, record, 1)

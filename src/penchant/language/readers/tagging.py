@@ -20,7 +20,7 @@ SIDES = (
 )
 """Tags that mean nearly the same. The side is settled first, and its total is how sure it is."""
 STARTS_SPAN, STARTS_CLAUSE, IS_OTHERS = map(MARKS.index, ("span", "clause", "other"))
-JOINED = re.compile(r"[\w-]{2}|\w'(?=[a-z])|(?<=\w)'[a-z]")
+JOINED = re.compile(r"[\w-]{2}|\w'(?=[a-z])|(?<=\w)'[a-z]|\d\.(?=\d)|(?<=\d)\.\d")
 FEWEST_WORDS = 2
 """In a clause, other than one that names what to forget."""
 LEADS_ON = re.compile(r"(?:,? (?:and|or|but|as|the|an?|am))+$")

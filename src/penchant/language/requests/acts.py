@@ -32,6 +32,7 @@ WANTS = re.compile(
 )
 RULES_OUT = re.compile(r"\W*(?:(?:and|oh|also|ok|please)\W+)*(?:no|not|nothing|nowhere|without)\b")
 """The start of a clause that does nothing but rule something out."""
+THIS_TASK = re.compile(r"(?<!from )(?<!around )\b(?:here|this time|this one|this once)\W*$", re.I)
 FOR_NOW = re.compile(r"\b(?:something|anything|ones?|(?:will|would) (?:be|do))\b", re.IGNORECASE)
 """Words that make a liking a wish for this search."""
 DESCRIBES = re.compile(r"\b(?:is|are|makes?)\b", re.IGNORECASE)
@@ -51,6 +52,7 @@ _ABOUT_OFFER = re.compile(
     r"|(?:is|are) there\b.*\bin (?:it|that|this|them)\b"
     r"|(?:what|which|how|where|when|who)\b(?! about)(?:'?s\b|.*\b(?:is|are|does|do|was|did)\b)"
     r".*\b(?:it|its|that|this|they|them)\b"
+    r"|who \w+ (?:it|that|this|them)\W*$"
     r"|what(?:'?s| is| are) the \w+(?: \w+)?\W*$|how (?:much|many|big|long|heavy)(?: \w+)?\W*$"
     r"|why\b(?! not)|tell me (?:more )?about (?:it|that|this)\b)",
     re.IGNORECASE,

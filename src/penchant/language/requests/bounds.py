@@ -52,15 +52,15 @@ NEAR = 0.6
 
 
 def bounds_in(
-    message: Message, columns: Sequence[Column], scope: Mask, expected: str = ""
+    message: Message, columns: Sequence[Column], scope: Mask
 ) -> Iterator[tuple[int, Condition]]:
-    """Each bound with its place. A bare number is about the attribute `expected`."""
+    """Each bound with its place. A bare number is about the attribute that is expected."""
     for quantity in quantities_in(message, columns):
         relation, adjective, start, end = _relation(message, quantity)
         priced = any(unit.measure == "price" for unit in quantity.units)
         column = _column(message, quantity, adjective, columns, scope)
         if column is None and not (quantity.units or quantity.weak or quantity.topic):
-            column = _implied(message, quantity, relation, columns, scope, expected)
+            column = _implied(message, quantity, relation, columns, scope)
         sure = relation not in ("", "about") and not (quantity.weak and not quantity.units)
         if column is None and not (sure or priced):
             continue
@@ -174,7 +174,9 @@ def _column(
         if (quantity.weak and not (after >= 0.7 or by_unit)) or (measures == {"price"} and not own):
             return 0
         found = 3 * after + 1.5 * before + by_adjective + by_unit
-        return found and found + _plausibility(quantity, column, scope)
+        plausible = _plausibility(quantity, column, scope)
+        # In "the best rated one under 150", the number is too far from any rating to be one.
+        return found + plausible if found and (after or by_unit or plausible > NEAR) else 0
 
     numeric = (column for column in columns if column.ladder is None and _counts(column))
     best = max(numeric, key=points, default=None)
@@ -206,7 +208,6 @@ def _implied(
     relation: str,
     columns: Sequence[Column],
     scope: Mask,
-    expected: str,
 ) -> Column | None:
     """The attribute of a number that nothing names: the one under discussion, or the price."""
     following = words_in(message.after(quantity.end))[:1]
@@ -217,7 +218,7 @@ def _implied(
     numeric = [c for c in columns if c.numbers is not None and not c.ladder]
     fitting = [c for c in numeric if _plausibility(quantity, c, scope)]
     limits = relation or quantity.low < quantity.high
-    likely = [c for c in fitting if c.attribute == expected and (bare or limits)]
+    likely = [c for c in fitting if c.attribute == message.expected and (bare or limits)]
     if limits:
         likely += [c for c in numeric if "price" in c.topics] or fitting * (len(fitting) == 1)
     return max(likely, key=lambda c: _plausibility(quantity, c, scope) > NEAR, default=None)

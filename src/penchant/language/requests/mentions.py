@@ -115,7 +115,10 @@ def _named(message: Message, index: Index, match: Match) -> Mention | None:
     # A title that is an ordinary word may be meant as that word.
     titled = said.islower() and all(_is_title(term, index) for term in terms) and len(words) == 1
     sure = GUESS if titled and not marked and spelling.per_million(said) > COMMON else FIRM
-    if OWNED.search(message.before(start)) and not (pointed or message.claim_on(start, end)):
+    answers = any(term.attribute == message.expected for term in terms if term.attribute)
+    if OWNED.search(message.before(start)) and not (
+        pointed or answers or message.claim_on(start, end)
+    ):
         sure = FAINT
     return Mention(start=start, end=end, terms=tuple(terms), sure=sure)
 

@@ -59,7 +59,9 @@ class Attitude(Enum):
 
 
 class Message:
-    def __init__(self, text: str, claims: Sequence[Claim] = ()) -> None:
+    def __init__(self, text: str, claims: Sequence[Claim] = (), expected: str = "") -> None:
+        self.expected = expected
+        """The attribute that they have just been asked about, or have last bounded."""
         self.text = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
         self.words = words_in(self.text)
         self._claims = [claim for claim in claims if claim.stance is not Stance.STATED]
