@@ -16,7 +16,7 @@ endif
 INSTALLED := .venv/installed-$(FILES)
 
 .PHONY: install demo services studio lint test test-package test-llama test-notebooks test-train
-.PHONY: eval bench bench-scale bench-interfaces bench-batch trial-workers
+.PHONY: eval bench bench-scale bench-growth bench-fairness bench-interfaces bench-batch trial-workers
 
 install: $(INSTALLED)
 
@@ -59,6 +59,12 @@ bench: install .venv-peers
 
 bench-scale: install
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.scale $(ARGS)
+
+bench-growth: install
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.growth $(ARGS)
+
+bench-fairness: install
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.fairness
 
 bench-interfaces: install
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.interfaces

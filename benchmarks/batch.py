@@ -5,7 +5,7 @@ import os
 import subprocess
 import time
 
-from chat_server import ChatServer
+from chat_server import ChatServer, reading
 from servers import BIN
 
 from penchant.simulators.benchmarks.pahf import Embodied
@@ -41,8 +41,9 @@ if __name__ == "__main__":
     for people in (10, 100):
         print(f"{people} people: a peak of {peak_megabytes(people):.0f} MB", flush=True)
     with ChatServer() as server:
-        server.script(text=[first_option])
+        server.script(text=[first_option], reading=[reading()])
         server.latency = 0.2
-        one, many = (episodes_a_second(server.url, count) for count in (1, 64))
-        print(f"{one:.1f} episodes a second, and {many:.1f} with 64 at once: x{many / one:.1f}")
+        for agent in ("notes", "penchant"):
+            one, many = (episodes_a_second(agent, server.url, count) for count in (1, 64))
+            print(f"{agent}: {one:.1f} episodes a second, and x{many / one:.1f} with 64 at once")
         server.shutdown()

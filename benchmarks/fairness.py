@@ -1,4 +1,4 @@
-"""A light user's wait over HTTP, beside heavy requests: `python -m benchmarks.fairness`."""
+"""A light user's wait over HTTP, beside heavy requests: `make bench-fairness`."""
 
 import itertools
 import json

@@ -1,4 +1,4 @@
-"""How each call's time grows with what a person has: `python -m benchmarks.growth`."""
+"""How each call's time grows with what a person has: `make bench-growth`."""
 
 import itertools
 import random
