@@ -5,7 +5,7 @@ import os
 import subprocess
 import time
 
-from chat_server import ChatServer, reading
+from chat_server import ChatServer
 from servers import BIN
 
 from penchant.simulators.benchmarks.pahf import Embodied
@@ -41,7 +41,7 @@ if __name__ == "__main__":
     for people in (10, 100):
         print(f"{people} people: a peak of {peak_megabytes(people):.0f} MB", flush=True)
     with ChatServer() as server:
-        server.script(text=[first_option], reading=[reading()])
+        server.script(text=[first_option])
         server.latency = 0.2
         for agent in ("notes", "penchant"):
             one, many = (episodes_a_second(agent, server.url, count) for count in (1, 64))
