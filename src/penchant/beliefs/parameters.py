@@ -122,7 +122,7 @@ class Parameters:
     # Asking.
     near_enough: float = 0.4
     """A choice whose worth is within this of the best is no mistake."""
-    tolerated_risk: float = 0.08
+    tolerated_risk: float = 0.12
     """The chance of a mistake below which the agent acts without asking."""
     mentioned: float = 0.5
     """The least weight that a person would mention if asked."""

@@ -25,7 +25,8 @@ MANNER = (
 )
 """A taste in how to be answered bears on every text, though it is like none of them."""
 ABOUT_MANNER = 0.25
-RELEVANT = 0.15
+RELEVANT, NEEDED = 0.15, 0.25
+"""A taste is recalled if it is this like the text, or if the requests that need it are."""
 SIMILAR_REQUEST = 0.3
 """Any two requests are somewhat alike in form, so they must be more alike to count."""
 SIDES = 4
@@ -84,6 +85,7 @@ class RecallIndex:
         ]
         own, earlier = (self._sides[side::SIDES][self._facts] for side in (0, SIDES - 1))
         self._fact_needs = np.stack([needs(self._matrix[own]), needs(self._matrix[earlier])])
+        self._taste_needs = needs(self._matrix[self._sides[1::SIDES]])
         self._instruction_needs = needs(
             self._matrix[[rows[one.value] for one in self._instructions]]
         )
@@ -103,6 +105,7 @@ class RecallIndex:
         """
         alike = self._matrix @ query
         scores = np.maximum(alike[self._sides].reshape(-1, SIDES).max(axis=1), self._manner)
+        scores = np.maximum(scores, self._taste_needs @ query + RELEVANT - NEEDED)
         # A fact is relevant if this request needs it more than an average request does.
         scores[self._facts] = RELEVANT + (self._fact_needs @ query).max(axis=0)
         found = [(1.0, one) for name in cited for one in self._stated.get(name, ())]

@@ -30,7 +30,7 @@ def americanised(word: str) -> str:
     for pattern, theirs in BRITISH:
         if found := pattern.fullmatch(word):
             other = f"{found[1]}{theirs}{found[2] or ''}"
-            return other if theirs != "z" or per_million(other) else word
+            return other if theirs != "z" or per_million(other) > per_million(word) else word
     return word
 
 
