@@ -1,6 +1,7 @@
 """Counted criteria: their sentences, their marks, and PARL's reward."""
 
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from penchant.rubrics.parsing import parse
 from penchant.rubrics.prose import Prose
 from penchant.rubrics.rules import Rule
 from penchant.rubrics.selection import reward
+from penchant.rubrics.tuning import generator
 from penchant.rubrics.tuning.generator import reward_of
 
 words = st.lists(
@@ -124,3 +126,13 @@ def test_the_reward_by_hand():
     assert reward_of("Use no emoji.\nUse no dashes.", mine, theirs, "A") == pytest.approx(5.1)
     assert reward_of("Use no emoji.\nUse no emoji at all.", mine, theirs, "A") == 0.1
     assert reward_of("Once upon a time", mine, theirs, "A") == 0
+
+
+def test_of_five_sets_the_one_with_most_survivors_is_kept(tmp_path, monkeypatch):
+    (tmp_path / "adapter_config.json").touch()
+    best = "Use no emoji.\nUse no semicolons.\nUse no commas."
+    replies = iter(["Use emoji.", "Be nice.", best, "Use no emoji.", "Use bullet points."])
+    writer = SimpleNamespace(complete=lambda *_, **__: next(replies))
+    monkeypatch.setattr(generator, "writer", lambda: writer)
+    own = [f"Well, item {number} is here and all of it is in good order." for number in range(3)]
+    assert generator.proposals_from(tmp_path, own) == ["Use no emoji.", "Use no semicolons."]

@@ -73,10 +73,15 @@ def test_an_adapter_raises_the_margin_writes_for_its_person_and_is_forgotten(hom
         assert not [*home.rglob("adapter_*")] and writer.load.cache_info().currsize == 0
 
 
-def test_grpo_runs_on_the_papers_reward(tmp_path):
+def test_grpo_runs_on_the_papers_reward(tmp_path, monkeypatch):
+    monkeypatch.setattr(trainers, "TESTS_EACH", 1)
     authors = {style.__name__: [*map(style, NEWS + UNSEEN)] for style in (gushing, terse)}
     steps = {"warm_up": 8, "steps": 2}
-    rewards = trainers.train_generator(authors, BASE_MODEL, tmp_path, variant="A", **steps).steps
+    others = {name: [*map(str.upper, own)] for name, own in authors.items()}
+    rewards, before, after = trainers.train_generator(
+        authors, BASE_MODEL, tmp_path, variant="A", held_out=others, **steps
+    )
+    assert len(before) == len(after) == 2 and all(0 <= one <= 10.1 for one in before + after)
     print("mean rewards", rewards)
     assert len(rewards) == 2 and 0 < max(rewards) <= 10.1
     assert json.loads((tmp_path / "adapter_config.json").read_text())["r"] == trainers.RANK
