@@ -125,3 +125,11 @@ def test_an_adapter_writes_only_where_it_is_asked_for(home, monkeypatch, asked_f
     model = ScriptedModel(replies=["assistant"])
     with Penchant(home=home, assistant_model=model, use_adapters=asked_for) as agent:
         assert agent.request("ana", "Write to Bo", max_questions=0).text == writer
+
+
+def test_forgetting_a_taste_leaves_no_copy_in_a_criterion(agent, user, react):
+    (criterion,) = react(STIFF, "thanks in advance is presumptuous, I hate it")
+    agent.record(user, "Write to Bo", output=EASY)
+    taste = next(one for one in agent.preferences(user) if one.stance == "disliked")
+    agent.forget(user, taste.id)
+    assert "in advance" in criterion and "in advance" not in str(agent.export(user))

@@ -48,7 +48,10 @@ def _without(preference: Preference, evidence: Evidence, gone: list[Claim]) -> E
     kept = [claim for claim in evidence.claims if claim not in gone]
     if len(kept) == len(evidence.claims) and evidence.id not in preference.evidence_ids:
         return evidence
-    return reworded(evidence, kept, evidence.standards)
+    # A criterion in their own words may repeat it.
+    named = {*stems(preference.value)}
+    standards = tuple(one for one in evidence.standards if not named <= {*stems(one.text)})
+    return reworded(evidence, kept, standards)
 
 
 def _without_standard(preference: Preference, evidence: Evidence) -> Evidence | None:

@@ -156,6 +156,7 @@ def _spells_out(preference: Preference, text: str) -> bool:
 
 
 def _marks(preference: Preference, mark: Mark) -> bool:
-    """Whether the mark is for this criterion, perhaps as it stood earlier."""
-    matters = {standard(text, "").matter for text in (preference.value, mark.criterion)}
-    return preference.stance is Stance.WRITING and len(matters) == 1
+    """Whether the mark is for this criterion, perhaps as it stood earlier, or for one naming it."""
+    if preference.stance is not Stance.WRITING:
+        return _spells_out(preference, mark.criterion)
+    return standard(preference.value, "").matter == standard(mark.criterion, "").matter

@@ -71,8 +71,9 @@ async def standards_in(
 def _counted(event: Evidence, turn: TurnRecord, suspected: Sequence[Held]) -> list[Standard]:
     context, draft, text = turn.occasion.context, Prose(turn.text or ""), event.text or ""
     if event.source in ("words", "plan"):
-        # Words that the reader has kept as an instruction are in later prompts already.
-        kept = event.source == "plan" or any(c.stance is Stance.INSTRUCTION for c in event.claims)
+        # Words that the reader has kept as an instruction or a limit are in later prompts already.
+        stated = (c.stance.firm or c.stance is Stance.INSTRUCTION for c in event.claims)
+        kept = event.source == "plan" or any(stated)
         said = (one for one in remarks(text, draft) if one.rule or not kept)
         return [standard(one.criterion, context, SAID) for one in said]
     if not turn.text or not (event.accepted or event.source == "edit"):
