@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 console = Console(markup=False, highlight=False, emoji=False)
 messages = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
+LONGEST_QUOTE = 240
 PHASES = {"1": "1 learn", "2": "2 test", "3": "3 change", "4": "4 test"}
 CONTROL_CODES = dict.fromkeys([*range(10), *range(11, 32), *range(127, 160)], " ")
 
@@ -31,6 +32,8 @@ def speak(who: str, text: object, style: str = "cyan") -> None:
 
 
 def preferences_table(preferences: Iterable["Preference"]) -> Table:
+    from penchant.language.prompts import clipped
+
     table = Table("preference", "for", "sure", "evidence", box=None, header_style="bold")
     table.add_column("id", no_wrap=True, style="dim")
     for one in preferences:
@@ -39,7 +42,7 @@ def preferences_table(preferences: Iterable["Preference"]) -> Table:
             one.text,
             one.scope or one.kind or "",
             f"{one.confidence:.0%}",
-            one.evidence[-1] + more,
+            clipped(one.evidence[-1], LONGEST_QUOTE) + more,
         )
         table.add_row(*map(plain, cells), one.id)
     return table
