@@ -20,6 +20,7 @@ from penchant.stores.people import Person
 THINGS = ("item", "word", "food")
 """The fields that say what the thing is, and not what it is like."""
 GOES_ON = {*stems("or nor and too also either same goes for")}
+"""Words that only carry on the message before. "And" alone may start a new wish."""
 MOST_CONDITIONS = 60
 LESS_SURE = 0.1
 """A guess that is this much less sure than an earlier one does not replace it."""
@@ -42,11 +43,11 @@ def changes_subject(
 
 def rules_out_more(earlier: Constraints, new: Interpretation) -> bool:
     """Whether the message goes on with an exclusion, as "or red" does after "not white"."""
-    last, own = earlier.conditions[-1:], new.constraints.conditions
-    rest = {*stems(new.text)}.difference(*(stems(c.said) for c in own if c.wanted and c.terms))
-    return bool(own and rest and rest <= GOES_ON and rest != {"and"}) and any(
-        not condition.wanted for condition in last
-    )
+    if not earlier.conditions or earlier.conditions[-1].wanted or not new.constraints.conditions:
+        return False
+    named = (stems(c.said) for c in new.constraints.conditions if c.wanted and c.terms)
+    rest = {*stems(new.text)}.difference(*named)
+    return bool(rest) and rest <= GOES_ON and rest != {"and"}
 
 
 def added(

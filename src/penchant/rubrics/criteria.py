@@ -13,7 +13,7 @@ from penchant.rubrics.parsing import parse
 
 SAME_CRITERION = 0.75
 OPEN = "open: "
-"""How the matter starts of a criterion that only a chat model can mark."""
+"""The `matter` of a criterion starts with this if only a chat model can mark it."""
 SOURCES = {"samples": "texts", "rubric": "added", "words": "comment"}
 
 

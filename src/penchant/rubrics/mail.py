@@ -14,7 +14,7 @@ FORWARDED = re.compile(
 """The library does not know these forms, of Gmail, Apple Mail and Lotus Notes."""
 QUOTED_LINE = re.compile(r"^>.*\n?", re.MULTILINE)
 DELIMITER = re.compile(r"^(?:--|_{2,}) ?$|^Sent from my .{1,30}$", re.MULTILINE)
-SIGN_OFF = re.compile(
+USUAL_SIGN_OFF = re.compile(
     r"(?:(?:all the |very )?best(?: wishes| regards)?|(?:kind|warm(?:est)?) (?:regards|wishes)"
     r"|regards|cheers|(?:many )?thanks|thank you|(?:yours )?(?:sincerely|faithfully))[,.!]?",
     re.IGNORECASE,
@@ -57,7 +57,11 @@ def without_signature(text: str) -> tuple[str, tuple[str, ...]]:
             continue
         # A name follows a sign-off, or starts a last paragraph that tells how to reach them.
         is_name = not lines[at - 1].strip() and rest[0].istitle() and rest[0][-1].isalpha()
-        kept = 2 if SIGN_OFF.fullmatch(rest[0]) else is_name and any(map(CONTACT.search, rest[1:]))
+        kept = (
+            2
+            if USUAL_SIGN_OFF.fullmatch(rest[0])
+            else is_name and any(map(CONTACT.search, rest[1:]))
+        )
         if kept and rest[kept:]:
             return "\n".join(lines[: tail[number + kept]]).strip(), tuple(rest[kept:])
     return text, ()

@@ -27,7 +27,7 @@ SENTENCES = {
     (SPELLING, False): "Use American spelling.",
 }
 """By the manner, and whether more of it is wanted."""
-MANNERS = {manner for manner, _ in SENTENCES}
+MEASURES = {manner for manner, _ in SENTENCES}
 SHARPNESS = 3
 """It moves marks away from a half, so that a faint trace of something changes a score little."""
 

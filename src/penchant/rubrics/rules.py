@@ -63,7 +63,7 @@ class Rule:
 
     def mark(self, prose: Prose) -> float:
         """From 0 to 1. The text passes at a half."""
-        if self.measure in manners.MANNERS:
+        if self.measure in manners.MEASURES:
             return manners.mark(self.measure, self.at_least, prose)
         return self.mark_of(amount(self.measure, self.words, prose), len(prose.words))
 
@@ -80,7 +80,7 @@ class Rule:
         return sigmoid(sign * COUNT_SLOPE * (math.sqrt(found + 0.375) - math.sqrt(bound + 0.375)))
 
     def __str__(self) -> str:
-        if self.measure in manners.MANNERS:
+        if self.measure in manners.MEASURES:
             return manners.SENTENCES[self.measure, self.at_least]
         if self.measure == SIGNATURE:
             return SIGNED + NEXT_LINE.join(self.words)
