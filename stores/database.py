@@ -89,13 +89,15 @@ class Database:
             self._connection = opened
         return self._connection
 
-    def scrub(self) -> None:
-        """Leave no deleted byte in the database or its log.
-
-        `secure_delete` alone misses the copies that are left behind when pages split.
-        """
+    def compact(self) -> None:
+        """Rewrite the file, as `secure_delete` misses the copies that moved rows leave behind."""
         with self.mutex:
             self.connection.execute("VACUUM")
+        self.empty_log()
+
+    def empty_log(self) -> None:
+        """The log holds earlier states of the pages."""
+        with self.mutex:
             (busy, _, _) = self.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
         if busy:
             raise StoreError("Another program holds the store open. Close it and forget again.")

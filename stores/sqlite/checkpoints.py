@@ -47,7 +47,7 @@ class SqliteCheckpoints(ThreadedSaver, SqliteSaver):
         for thread, saved in latest.items():
             if not saved.checkpoint["channel_values"].get("question"):
                 self.delete_thread(thread)
-        self._database.scrub()
+        self._database.compact()
 
     def close(self) -> None:
         self._database.close()

@@ -20,32 +20,28 @@ from penchant.stores.database import Database, threaded, to_the_end
 from penchant.stores.feed import LocalFeed, OutEvent
 from penchant.stores.ledger import BUSY, LOCK_SECONDS, UNLOCKED, Changes
 from penchant.stores.schema import FORMAT
-from penchant.stores.sqlite.tables import MIGRATIONS
+from penchant.stores.sqlite.tables import BODY, hashed, insert, migrate
 
 PERSON = "(SELECT key FROM people WHERE namespace = ? AND user = ?)"
 LISTED = "(SELECT value FROM json_each(?))"
 LOCK_FILES, POLL_SECONDS = 8192, 0.005
-SCRUB_EVERY = 24 * 3600
-"""Scrubbing rewrites the whole file, so turns that expire cause it only this often."""
+COMPACT_EVERY = 24 * 3600
+"""After an erasure, the file is rewritten on closing or after this many seconds."""
 
 
 class SqliteLedger:
     def __init__(self, home: Path, namespace: str, feed: LocalFeed) -> None:
         self._namespace, self._locks, self._feed = namespace, home / "locks", feed
-        self._scrubbed, self._held = 0.0, set[str]()
+        self._compacted, self._held = time.time(), set[str]()
         pragmas = "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
         self._database = Database(home / "ledger.sqlite3", pragmas)
-        self.close, self.scrub = self._database.close, threaded(self._database.scrub)
         try:
             (version,) = self._database.connection.execute("PRAGMA user_version").fetchone()
             encoding.check_format(version, f"The store in {home}")
             if version < FORMAT:
-                steps = "".join(MIGRATIONS[version:])
-                self._database.connection.executescript(
-                    f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {FORMAT}; COMMIT;"
-                )
+                migrate(self._database.connection, version)
         except BaseException:
-            self.close()
+            self._database.close()
             raise
 
     @asynccontextmanager
@@ -66,10 +62,10 @@ class SqliteLedger:
 
     def changes_now(self, user: str, key: str | None = None, version: int = 0) -> Changes:
         with self._transaction("DEFERRED") as db:
-            (current,) = db.execute(f"SELECT {PERSON}", self._who(user)).fetchone()
+            current = self._key(db, user)
             version = version if current == key else 0
             rows = db.execute(
-                "SELECT version, body FROM evidence WHERE person = ? AND version > ? ORDER BY 1",
+                f"SELECT version, {BODY} FROM evidence WHERE person = ? AND version > ? ORDER BY 1",
                 (current, version),
             ).fetchall()
             unread = self._unread(db, user)
@@ -109,7 +105,7 @@ class SqliteLedger:
     def bodies(self, user: str) -> tuple[list[str], list[str], list[str]]:
         def of(table: str, order: str) -> list[str]:
             query = (
-                f"SELECT CAST(body AS BLOB) FROM {table} WHERE person = {PERSON} ORDER BY {order}"
+                f"SELECT CAST({BODY} AS BLOB) FROM {table} WHERE person = {PERSON} ORDER BY {order}"
             )
             return [body.decode(errors="replace") for (body,) in db.execute(query, self._who(user))]
 
@@ -118,21 +114,22 @@ class SqliteLedger:
 
     @threaded
     def briefs(self, user: str, ids: Collection[str]) -> dict[str, str]:
-        query = f"SELECT id, body FROM briefs WHERE person = {PERSON} AND id IN {LISTED}"
+        query = f"SELECT id, {BODY} FROM briefs WHERE person = {PERSON} AND id IN {LISTED}"
         with self._transaction("DEFERRED") as db:
             return dict(db.execute(query, (*self._who(user), json.dumps([*ids]))))
 
     @threaded
     def save_briefs(self, user: str, briefs: Mapping[str, str], expires: float | None) -> None:
-        rows = [(*self._who(user), *brief, expires) for brief in briefs.items()]
         with self._writing(user) as db:
-            db.executemany(f"REPLACE INTO briefs VALUES ({PERSON}, ?, ?, ?)", rows)
+            key = self._key(db, user)
+            for name, body in briefs.items():
+                db.execute("DELETE FROM briefs WHERE person = ? AND id = ?", (key, name))
+                insert(db, "briefs", body, person=key, id=name, expires=expires)
 
     @threaded
     def key(self, user: str) -> str | None:
         with self._transaction("DEFERRED") as db:
-            key: str | None = db.execute(f"SELECT {PERSON}", self._who(user)).fetchone()[0]
-            return key
+            return self._key(db, user)
 
     @threaded
     def unread(self, user: str) -> list[Unread]:
@@ -142,7 +139,8 @@ class SqliteLedger:
     @threaded
     def people_with_unread(self) -> list[str]:
         with self._transaction("DEFERRED") as db:
-            query = "SELECT DISTINCT user FROM unread JOIN people ON person = key AND namespace = ?"
+            query = f"""SELECT {BODY} FROM people
+                WHERE key IN (SELECT person FROM unread) AND +namespace = ?"""
             return [user for (user,) in db.execute(query, (self._namespace,))]
 
     @threaded
@@ -172,7 +170,7 @@ class SqliteLedger:
 
     async def last_turn(self, user: str, conversation: str | None) -> TurnRecord | None:
         found = await self._turns(
-            user, "AND conversation IS ? ORDER BY at DESC LIMIT 1", conversation
+            user, "AND conversation IS ? ORDER BY at DESC LIMIT 1", hashed(conversation)
         )
         return next(iter(found), None)
 
@@ -184,9 +182,34 @@ class SqliteLedger:
         with self._transaction() as db:
             deleted = db.execute("DELETE FROM turns WHERE expires <= ?", (now,)).rowcount
             db.execute("DELETE FROM briefs WHERE expires <= ?", (now,))
-        if deleted and now - self._scrubbed > SCRUB_EVERY:
-            self._scrubbed = now
-            self._database.scrub()
+            if deleted:
+                # This makes the file due to be rewritten, as an erasure does.
+                db.execute("UPDATE erasures SET compacted = compacted - 1")
+        if now - self._compacted > COMPACT_EVERY:
+            self._compact()
+        elif deleted:
+            self._database.empty_log()
+
+    @threaded
+    def scrub(self) -> None:
+        self._compact("compacted IS NULL")
+        self._database.empty_log()
+
+    def close(self) -> None:
+        # If there is no room to do it now, it is done at a later closing.
+        with suppress(StoreError, sqlite3.Error):
+            self._compact()
+        self._database.close()
+
+    def _compact(self, due: str = "compacted IS NOT count") -> None:
+        """Rewrite the file if that is `due`, which removes the hashes of what was erased."""
+        with self._transaction("DEFERRED") as db:
+            erased = db.execute(f"SELECT count FROM erasures WHERE {due}").fetchone()
+        if erased:
+            self._database.compact()
+            self._compacted = time.time()
+            with self._transaction() as db:
+                db.execute("UPDATE erasures SET compacted = ?", erased)
 
     @threaded
     def threads(self, *, of: str = "", before: float = 0.0) -> list[str]:
@@ -209,7 +232,7 @@ class SqliteLedger:
         marks: Collection[str] = (),
     ) -> None:
         with self._writing(user, marks) as db:
-            (old,) = db.execute(f"SELECT {PERSON}", self._who(user)).fetchone()
+            old = self._key(db, user)
             db.execute("DELETE FROM people WHERE key = ?", (old,))
             db.execute("UPDATE erasures SET count = count + 1")
             if evidence or turns or unread:
@@ -252,9 +275,9 @@ class SqliteLedger:
             return {key for (key,) in db.execute(query, (self._namespace,))}
 
     @threaded
-    def _turns(self, user: str, clause: str, *arguments: str | None) -> list[TurnRecord]:
+    def _turns(self, user: str, clause: str, *arguments: str | bytes | None) -> list[TurnRecord]:
         with self._transaction("DEFERRED") as db:
-            query = f"SELECT body FROM turns WHERE person = {PERSON} {clause}"
+            query = f"SELECT {BODY} FROM turns WHERE person = {PERSON} {clause}"
             rows = db.execute(query, (*self._who(user), *arguments)).fetchall()
         return [encoding.read_turn(body) for (body,) in rows]
 
@@ -274,17 +297,21 @@ class SqliteLedger:
             db.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?, ?)", rows)
             yield db
 
-    def _who(self, user: str) -> tuple[str, str]:
-        return self._namespace, user
+    def _who(self, user: str) -> tuple[str, bytes | None]:
+        return self._namespace, hashed(user)
+
+    def _key(self, db: sqlite3.Connection, user: str) -> str | None:
+        key: str | None = db.execute(f"SELECT {PERSON}", self._who(user)).fetchone()[0]
+        return key
 
     def _unread(self, db: sqlite3.Connection, user: str) -> list[Unread]:
-        query = f"SELECT body FROM unread WHERE person = {PERSON} ORDER BY at, id"
+        query = f"SELECT {BODY} FROM unread WHERE person = {PERSON} ORDER BY at, id"
         return [encoding.read_unread(body) for (body,) in db.execute(query, self._who(user))]
 
     def _enrol(self, db: sqlite3.Connection, user: str) -> str:
-        who = self._who(user)
-        db.execute("INSERT OR IGNORE INTO people VALUES (?, ?, ?)", (uuid.uuid4().hex, *who))
-        return str(db.execute(f"SELECT {PERSON}", who).fetchone()[0])
+        key = self._key(db, user) or uuid.uuid4().hex
+        insert(db, "people", user, key=key, namespace=self._namespace, user=hashed(user))
+        return key
 
     @staticmethod
     def _insert(
@@ -294,21 +321,15 @@ class SqliteLedger:
         turns: Sequence[TurnRecord],
         unread: Sequence[Unread],
     ) -> None:
-        db.executemany(
-            "INSERT OR IGNORE INTO evidence (person, id, body) VALUES (?, ?, ?)",
-            [(key, one.id, encoding.write_evidence(one)) for one in evidence],
-        )
-        db.executemany(
-            "INSERT OR IGNORE INTO turns VALUES (?, ?, ?, ?, ?, ?)",
-            [
-                (key, turn.id, turn.at, turn.conversation, encoding.write_turn(turn), turn.expires)
-                for turn in turns
-            ],
-        )
-        db.executemany(
-            "INSERT OR IGNORE INTO unread VALUES (?, ?, ?, ?)",
-            [(key, one.event.id, one.event.at, encoding.write_unread(one)) for one in unread],
-        )
+        for one in evidence:
+            insert(db, "evidence", encoding.write_evidence(one), person=key, id=one.id)
+        for turn in turns:
+            when = {"at": turn.at, "expires": turn.expires}
+            whose = {"person": key, "conversation": hashed(turn.conversation)}
+            insert(db, "turns", encoding.write_turn(turn), id=turn.id, **whose, **when)
+        for words in unread:
+            body, event = encoding.write_unread(words), words.event
+            insert(db, "unread", body, person=key, id=event.id, at=event.at)
 
 
 @threaded

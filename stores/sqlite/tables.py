@@ -1,4 +1,20 @@
-"""The tables of the ledger in SQLite."""
+"""The tables of the ledger in SQLite.
+
+When SQLite moves rows between pages, it leaves copies that only a rewrite of the whole file would
+remove. So every word and id of a person's is in `bodies`, whose rows never move: they are only
+appended, and emptied in place. The other tables hold hashes, and the id of a `body`.
+"""
+
+import hashlib
+import sqlite3
+
+BODY = "coalesce((SELECT text FROM bodies WHERE bodies.id = body), '')"
+"""In a query, the text of a row's body."""
+EMPTIED = "".join(
+    f"CREATE TRIGGER {table}_emptied AFTER DELETE ON {table} "
+    "BEGIN UPDATE bodies SET text = '' WHERE id = old.body; END;\n"
+    for table in ("people", "evidence", "turns", "unread", "briefs")
+)
 
 MIGRATIONS = (
     """
@@ -32,7 +48,7 @@ CREATE TABLE votes (
 ) WITHOUT ROWID;
 CREATE INDEX votes_by_person ON votes (person);
 """,
-    """
+    f"""
 ALTER TABLE turns ADD COLUMN expires REAL;
 CREATE INDEX turns_expiring ON turns (expires) WHERE expires IS NOT NULL;
 CREATE TABLE briefs (
@@ -43,6 +59,38 @@ CREATE INDEX briefs_expiring ON briefs (expires);
 CREATE TABLE marks (
     namespace TEXT NOT NULL, user TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (namespace, user, id)
 ) WITHOUT ROWID;
-""",
+CREATE TABLE bodies (id INTEGER PRIMARY KEY, text TEXT NOT NULL);
+ALTER TABLE people ADD COLUMN body TEXT;
+INSERT INTO bodies SELECT 4 * rowid, user FROM people;
+INSERT INTO bodies SELECT 4 * rowid + 1, body FROM evidence;
+INSERT INTO bodies SELECT 4 * rowid + 2, body FROM turns;
+INSERT INTO bodies SELECT 4 * rowid + 3, body FROM unread;
+UPDATE people SET body = 4 * rowid, user = hashed(user);
+UPDATE evidence SET body = 4 * rowid + 1;
+UPDATE turns SET body = 4 * rowid + 2, conversation = hashed(conversation);
+UPDATE unread SET body = 4 * rowid + 3;
+-- The count when the file was last rewritten. It is null while moved rows may have left words.
+ALTER TABLE erasures ADD COLUMN compacted INTEGER;
+UPDATE erasures SET compacted = 0 WHERE count = 0 AND NOT EXISTS (SELECT 1 FROM bodies);
+{EMPTIED}""",
 )
 """The script at each index takes a store of that format to the next."""
+
+
+def migrate(db: sqlite3.Connection, version: int) -> None:
+    db.create_function("hashed", 1, hashed)
+    steps = "".join(MIGRATIONS[version:])
+    db.executescript(f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {len(MIGRATIONS)}; COMMIT;")
+
+
+def hashed(name: str | None) -> bytes | None:
+    return None if name is None else hashlib.sha256(name.encode()).digest()[:16]
+
+
+def insert(db: sqlite3.Connection, table: str, body: str, **columns: object) -> None:
+    """Add a row with its body, unless the table has that row already."""
+    names, slots = ", ".join(columns), ", ".join("?" * len(columns))
+    next_id = "(SELECT coalesce(max(id), 0) + 1 FROM bodies)"
+    query = f"INSERT OR IGNORE INTO {table} ({names}, body) VALUES ({slots}, {next_id})"
+    if db.execute(query, [*columns.values()]).rowcount:
+        db.execute("INSERT INTO bodies (text) VALUES (?)", (body,))

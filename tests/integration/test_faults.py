@@ -192,7 +192,7 @@ def test_a_forget_that_failed_for_lack_of_room_finishes_when_tried_again(home, m
     with Penchant(home=home) as agent:
         (quokkas,) = agent.observe("ana", "I love quokkas.").new
         with monkeypatch.context() as patch, pytest.raises(StoreError, match="full"):
-            patch.setattr(Database, "scrub", full)
+            patch.setattr(Database, "empty_log", full)
             agent.forget("ana", quokkas.id)
         agent.forget("ana", quokkas.id)
         assert files_holding(home, b"quokka") == []
@@ -203,7 +203,7 @@ def test_damage_is_named_and_the_person_can_be_moved_past_it(home):
         for text in ("I love jazz.", "I love opera."):
             agent.observe("ana", text)
     with closing(sqlite3.connect(home / "ledger.sqlite3")) as db, db:
-        db.execute("UPDATE evidence SET body = substr(body, 1, 99) WHERE body LIKE '%opera%'")
+        db.execute("UPDATE bodies SET text = substr(text, 1, 99) WHERE text LIKE '%opera%'")
     (home / "checkpoints.sqlite3").write_bytes(b"not a database" * 100)
     with Penchant(home=home) as agent:
         with pytest.raises(StoreError, match="damaged"):

@@ -1,8 +1,10 @@
 """Durability, isolation, export and erasure, on the real stores."""
 
 import json
+import random
 import signal
 import sqlite3
+import subprocess
 from contextlib import closing
 from pathlib import Path
 
@@ -13,6 +15,8 @@ from langchain_core.embeddings import DeterministicFakeEmbedding
 
 from penchant import FormatError, NotFoundError, Penchant
 from penchant.language import embedder
+from penchant.stores.sqlite.tables import hashed
+from penchant.testing import offline_agent
 
 DRINKS = ["espresso", "mint tea", "cola"]
 
@@ -122,6 +126,47 @@ def test_forget_leaves_nothing_in_any_file_or_cache(home):
         with pytest.raises(NotFoundError):
             other_worker.answer(gone, paused.id, "dotted")
         assert [one.value for one in other_worker.preferences("bo")] == ["jazz"]
+
+
+def test_no_moved_row_keeps_a_copy_of_anyones_words(home):
+    rng, people = random.Random(0), [f"person-{number:03}-" for number in range(150)]
+
+    def copies(words):
+        # A process that opened SQLite's files itself would lose its locks on them.
+        return subprocess.check_output(["cat", *home.glob("ledger.*")]).count(words.encode())
+
+    for _ in range(2):
+        with offline_agent(home, {}) as agent:
+            for user in rng.choices(people, k=400):
+                words = f"{user} {'and so on ' * rng.choice([1, 20, 150, 600])}"
+                agent.record(user, words, output="Done.")
+            for user in rng.sample(people, 40):
+                agent.forget(user)
+                assert copies(user) == 0
+                people.remove(user)
+            held = [user for user in people if agent.export(user)["turns"]]
+            assert len(held) > 50 and all(map(copies, held[:5]))
+
+
+def test_the_hash_of_a_forgotten_id_leaves_the_ledger_by_the_next_close(home):
+    with offline_agent(home, {}) as agent:
+        for number in range(300):
+            agent.set_preference(str(number), "tea", stance="liked")
+        for number in range(0, 300, 3):
+            agent.forget(str(number))
+    stored = (home / "ledger.sqlite3").read_bytes()
+    assert [hashed(str(number)) in stored for number in range(300)] == [False, True, True] * 100
+
+
+def test_a_forgotten_sentence_leaves_whichever_field_repeats_it(home):
+    said = "Quokkas are my favourite animals."
+    with offline_agent(home, {said: {"Quokkas": "favourite"}}) as agent:
+        (quokkas,) = agent.observe("ana", said).new
+        turn = agent.record("ana", "Write my profile", output="Hello.")
+        agent.feedback("ana", turn.id, plan=["Greet", f"Say: {said}"])
+        agent.forget("ana", quokkas.id)
+        assert "Quokka" not in json.dumps(agent.export("ana"))
+        assert any("Greet; Say" in one.text for one in agent.preferences("ana"))
 
 
 def test_forget_clears_a_checkpoint_that_a_killed_process_left(home, spawn):
@@ -258,6 +303,8 @@ def test_each_formats_store_and_export_open_whole(home, version, held):
             texts = {one.text for one in agent.preferences("ana")}
             assert {"must never have peanuts", *held} <= texts
             agent.forget("ana", agent.preferences("ana")[0].id)
+        stored.forget("ana")
+        assert b"peanuts" not in subprocess.check_output(["cat", *home.glob("ledger.*")])
 
 
 def test_a_newer_store_is_refused_untouched(home):

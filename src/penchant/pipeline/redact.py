@@ -1,7 +1,9 @@
 """What is left of a person's evidence and turns once a preference is forgotten."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
+from functools import reduce
+from operator import is_
 from typing import Any
 
 from anyio import to_thread
@@ -11,6 +13,7 @@ from penchant.beliefs.memory import Memory
 from penchant.beliefs.preferences import preferences
 from penchant.domain.constraints import Constraints
 from penchant.domain.evidence import Evidence, Stance
+from penchant.domain.options import Option
 from penchant.domain.preferences import Preference
 from penchant.domain.turns import Asked, Mark, TurnRecord
 from penchant.domain.words import stems
@@ -128,7 +131,35 @@ def without_preference(
     kept = (
         replace(one, asked="") if _names(preference, one.asked) else one for _, one in left if one
     )
-    return [*map(reworded, kept)], [*map(reworded, blanked)]
+    erased = _own_sentences(preference, telling)
+    return (
+        [_without_copies(reworded(one), erased) for one in kept],
+        [_without_copies(reworded(turn), erased) for turn in blanked],
+    )
+
+
+def _own_sentences(preference: Preference, telling: Sequence[Evidence]) -> list[str]:
+    """What they said of it, longest first. A bare name may be that of an option, which stays."""
+    said = {words for one in telling for words in (one.text, *(c.quote for c in one.claims))}
+    shown = (option for one in telling if one.occasion for option in one.occasion.options)
+    names = {*stems(preference.value), *(word for one in shown for word in stems(one.description))}
+    own = (w for w in said if w and _spells_out(preference, w) and not names >= {*stems(w)})
+    return sorted(own, key=len, reverse=True)
+
+
+def _without_copies(part: Any, sentences: Sequence[str]) -> Any:
+    """Every text in a record is searched, so that no field can keep a copy, today or later."""
+    if isinstance(part, str):
+        found = (sentence for sentence in sentences if sentence in part)
+        return reduce(lambda text, sentence: text.replace(sentence, FORGOTTEN), found, part)
+    if type(part) is tuple:
+        cleaned = tuple(_without_copies(one, sentences) for one in part)
+        return part if all(map(is_, cleaned, part)) else cleaned
+    if not is_dataclass(part) or isinstance(part, Option | type):
+        return part
+    own = {one.name: getattr(part, one.name) for one in fields(part) if one.init}
+    new = {name: _without_copies(old, sentences) for name, old in own.items()}
+    return part if all(map(is_, new.values(), own.values())) else replace(part, **new)
 
 
 def _without(preference: Preference, constraints: Constraints, told: set[str]) -> Constraints:
