@@ -1,6 +1,6 @@
 """Draw one pass of messages: written sentences, real messages, and texts pasted into frames."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import replace
 
 from penchant.language.readers.context import frame_of, question_in
@@ -18,23 +18,26 @@ WITH_QUESTION, WITHOUT_QUESTION = 0.25, 0.2
 STANDS_ALONE = 6
 """In words. A shorter message may take its meaning from the question."""
 PASSAGES, MIXTURES = 300, 200
+FAMILIAR_SHARE = 0.45
+"""If some lines are new to the reader, this many of the others are in each pass."""
 
 
-def read_updates() -> list[list[str]]:
+def parts_of(update: str) -> list[str]:
     """A remembered clause, a marked message that ends it, and a marked message that does not."""
-    return [
-        [part.strip() for part in line.split("||")] for line in read_lines("topics/updates_*.txt")
-    ]
+    return [part.strip() for part in update.split("||")]
 
 
 class Messages:
-    def __init__(self, corpus: Corpus, real: list[tuple[str, Example]]) -> None:
+    def __init__(self, corpus: Corpus, real: list[tuple[str, Example]], new: Set[str]) -> None:
         self._corpus, self._random, self._real = corpus, corpus.random, real
         self._lines, self._frames = read_lines(), read_lines("pasting/frames.txt")
         self._lines += [line for line in self._lines if "foreign" in line.partition("|")[0]] * 2
-        for _, changing, other in read_updates():
+        self._updates, self._new = read_lines("topics/updates_*.txt"), {*new}
+        for update in self._updates:
+            _, changing, other = parts_of(update)
             flag = "" if "<forget>" in changing else "change"
-            self._lines += [f"{flag} | {changing}".strip(), f"| {other}"]
+            self._lines += (both := [f"{flag} | {changing}".strip(), f"| {other}"])
+            self._new.update(both if update in new else ())
         self._prose = read_lines("pasting/prose.txt")
         self._clauses = [
             line
@@ -59,12 +62,18 @@ class Messages:
 
     def written(self) -> Iterator[tuple[str, Example]]:
         """Each line, with an example of it."""
-        for line in self._lines:
+        for line in filter(self._is_drawn, self._lines):
             example = self._corpus.draw(line, self._clauses)
             if not example.asked and self._random.random() < WITH_QUESTION:
                 pool = self._questions if _stands_alone(example) else self._choices
                 example.asked = question_in(self._random.choice(pool))
             yield line, example
+
+    def updates(self) -> list[list[str]]:
+        return [parts_of(update) for update in self._updates if self._is_drawn(update)]
+
+    def _is_drawn(self, line: str) -> bool:
+        return not self._new or line in self._new or self._random.random() < FAMILIAR_SHARE
 
     def real(self) -> Iterator[Example]:
         for source, example in self._real:

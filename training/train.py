@@ -18,15 +18,16 @@ from training.examples import Example
 from training.export import export, restore
 from training.fitting import Trainee, command_line
 from training.losses import tagging_loss
-from training.messages import Messages, read_updates
+from training.messages import Messages
 from training.real import read_examples
 
 ROWS, TOKENS = 32, 1400
 """The most of each in a batch."""
-STATED_SHARE, DERIVED_SHARE = 0.4, 0.1
+STATED_SHARE, DERIVED_SHARE = 0.55, 0.1
 """How many of each sort of pair are in a pass."""
+IDLE_SHARE = 0.3
+"""How many remembered clauses are also paired with any message at all."""
 REPLACEMENT_WEIGHT = 2
-RATE, RESUMED_RATE = 1.5e-3, 8e-4
 
 
 Row = tuple[Encoding, Example | str | bool]
@@ -45,24 +46,29 @@ def draw_batches(messages: Messages, tokenizer: Tokenizer, rng: random.Random) -
         for option, verdict in example.verdicts
         if rng.random() < (STATED_SHARE if line.count("|") == 2 else DERIVED_SHARE)
     ]
+    changes = _replacements(messages.updates(), [example.text for _, example in written], rng)
     replacements = [
         (tokenizer.encode(earlier, labels.replacement(later)), replaces)
-        for earlier, later, replaces in _replacements([e.text for _, e in written], rng)
+        for earlier, later, replaces in changes
     ]
     batches = [batch for rows in (texts, verdicts, replacements) for batch in _batched(rows, rng)]
     return rng.sample(batches, len(batches))
 
 
-def _replacements(texts: list[str], rng: random.Random) -> Iterator[tuple[str, str, bool]]:
+def _replacements(
+    marked: list[list[str]], texts: list[str], rng: random.Random
+) -> Iterator[tuple[str, str, bool]]:
     """Most messages have nothing to do with what is remembered, so `texts` stand for those."""
     for line in read_lines("topics/replacements.txt"):
         earlier, replacing, others = (part.split(";") for part in line.split("|"))
         for later, replaces in ((replacing, True), (others, False)):
             yield from ((earlier[0].strip(), one.strip(), replaces) for one in rng.sample(later, 2))
-    updates = [[MARKUP.sub(lambda m: m[2] or "", part) for part in row] for row in read_updates()]
+    updates = [[MARKUP.sub(lambda m: m[2] or "", part) for part in row] for row in marked]
     for clause, changing, other in updates:
         yield from ((clause, changing, True), (clause, other, False))
-        yield clause, rng.choice([rng.choice(updates)[1], rng.choice(texts)[:200]]), False
+        yield clause, rng.choice(updates)[1], False
+        if rng.random() < IDLE_SHARE:
+            yield clause, rng.choice(texts)[:200], False
 
 
 def _batched(rows: Sequence[Row], rng: random.Random) -> Iterator[list[Row]]:
@@ -91,18 +97,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="holds laps/ and dialogues/")
     parser.add_argument("--resume", action="store_true", help="start from the shipped weights")
+    parser.add_argument("--rate", type=float, default=1.5e-3, help="a fifth suits a resumed run")
     parser.add_argument("--blend", type=float, default=1, help="how far to move from the start")
+    parser.add_argument("--new", nargs="*", default=(), help="files to dwell on, when resuming")
     arguments = command_line(parser, passes=8)
     trainee, corpus = Trainee(), Corpus(seed=0)
     if arguments.resume:
         restore(trainee.network, WEIGHTS / "reader")
-    messages = Messages(corpus, list(read_examples(arguments.data, "training")))
+    new = {line for pattern in arguments.new for line in read_lines(pattern)}
+    messages = Messages(corpus, list(read_examples(arguments.data, "training")), new)
     passes = [
         draw_batches(messages, trainee.tokenizer, corpus.random) for _ in range(arguments.passes)
     ]
     trained = [one for one in trainee.network.parameters() if one.requires_grad]
     start = [one.detach().clone() for one in trained]
-    trainee.fit(passes, loss_of, RESUMED_RATE if arguments.resume else RATE)
+    trainee.fit(passes, loss_of, arguments.rate)
     for parameter, before in zip(trained, start, strict=True):
         parameter.data = torch.lerp(before, parameter.data, arguments.blend)
     export(trainee.network, arguments.out / "reader")

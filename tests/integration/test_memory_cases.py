@@ -368,5 +368,5 @@ def test_an_order_for_this_task_neither_stays_nor_ends_a_rule(chat):
 
 
 def test_a_version_number_is_kept_whole(chat):
-    (fact,) = chat.tell("hey, I'm working on a FastAPI service, Python 3.12")
-    assert fact.text.endswith("3.12")
+    facts = chat.tell("hey, I'm working on a FastAPI service, Python 3.12")
+    assert any(fact.text.endswith("Python 3.12") for fact in facts)

@@ -261,3 +261,26 @@ def test_what_they_own_can_answer_a_question(chat):
 
 def test_anothers_taste_starts_no_search(chat):
     assert chat("my wife loves red btw", options=HOME).intent == "statement"
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [("go back to the first one", 0), ("I'll have the second one", 1), ("the one before that", 1)],
+)
+def test_an_earlier_offer_can_be_had_again(agent, user, text, place):
+    messages = "the cheapest lamp", "what else?", "what else?"
+    offers = [agent.say(user, one, options=HOME).choice for one in messages]
+    assert len({*offers}) == 3
+    assert agent.say(user, text, options=HOME).choice == offers[place]
+
+
+def test_idle_talk_is_told_what_there_is(chat):
+    assert chat("The sky is grey.", options=HOME).text.endswith("6 things: lamp, kettle.")
+
+
+def test_a_number_in_a_story_does_not_cost_the_answer(agent, user):
+    rooms = shelf("hotel", "amenities", ("Ash", ["gym"]), ("Elm", ["spa"]), ("Yew", ["parking"]))
+    turn = agent.request(user, "Book a hotel", options=rooms[::-1])
+    story = "After a day of meetings I like to lift weights and run on a treadmill downstairs."
+    turn = agent.answer(user, turn.id, story)
+    assert (turn.choice.label, turn.unmet) == ("Ash", ())

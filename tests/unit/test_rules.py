@@ -86,6 +86,7 @@ def test_an_edited_text_meets_all_that_its_edit_shows(draft, edited):
         ("Start with Hello", 'Open with "Hello".'),
         ("Close it", None),
         ("List them", None),
+        ("Usually average at least 0.1 letters a word per 100 words", None),
     ],
 )
 def test_a_sentence_is_counted_only_if_all_of_it_is_understood(said, meant):

@@ -12,7 +12,7 @@ from penchant.beliefs.features import signed
 from penchant.beliefs.forecast import Forecast
 from penchant.beliefs.parameters import PARAMETERS
 from penchant.beliefs.situations import RECENT
-from penchant.domain.evidence import Stance
+from penchant.domain.evidence import Evidence, Stance
 from penchant.domain.options import Option, Slot, Trait, Value, ends, traits_of
 
 MAX_CHOICES = 4
@@ -115,8 +115,10 @@ def _heard(beliefs: Beliefs, ahead: Forecast) -> set[Value]:
     since = beliefs.now - ANSWERS_LAST
     for evidence in beliefs.track.recent(LONG_AGO):
         spoken_of = {claim.value for claim in evidence.claims if claim.value}
-        if evidence.accepted is False or evidence.change or evidence.at < since:
+        if evidence.at < since:
             break
+        if evidence.accepted is False or evidence.change:
+            return heard | {value for value in ahead.rows if value.slot in _favoured_in(evidence)}
         # To name one member of a list is to say nothing of the others.
         heard |= {v for v in evidence.listed if evidence.indifferent or v.slot.sort != "member"}
         if not evidence.accepted:
@@ -124,6 +126,10 @@ def _heard(beliefs: Beliefs, ahead: Forecast) -> set[Value]:
             heard |= spoken_of | {value for value in ahead.rows if value.slot in slots}
             heard |= {end for slot in slots if slot.sort == "direction" for end in ends(slot)}
     return heard
+
+
+def _favoured_in(evidence: Evidence) -> set[Slot]:
+    return {c.value.slot for c in evidence.claims if c.value and c.stance is Stance.FAVOURITE}
 
 
 def _about_options(ahead: Forecast, done: set[frozenset[Value]]) -> Inquiry | None:

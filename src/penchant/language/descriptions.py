@@ -16,8 +16,6 @@ from penchant.language.matching import is_denied, words_in
 from penchant.language.readers.base import Judge
 
 DESCRIPTION_WORDS = 6
-UNRELATED, RELATED, NEARLY_BEST = 0.2, 0.36, 0.06
-"""Between the first two, a statement bears on the options only if no other is much more alike."""
 STATEMENTS_READ, OPTIONS_READ = 3, 8
 INDIRECT = 0.9
 """How sure a link can be when the value was not named."""
@@ -48,7 +46,9 @@ async def read_against(
     alike = await likeness(speaker, list(labels.values()), embedder)
     wishes = {claim.sentence for claim in claims if not claim.lasting}
     nearest = sorted(((max(alike[one]), one) for one in alike.keys() - wishes), reverse=True)
-    least = min(max([UNRELATED, *(score - NEARLY_BEST for score, _ in nearest[:1])]), RELATED)
+    cutoffs = embedder.cutoffs
+    near_best = (score - cutoffs.nearly_best for score, _ in nearest[:1])
+    least = min(max([cutoffs.unrelated_description, *near_best]), cutoffs.related_description)
     bearing = [sentence for score, sentence in nearest[:STATEMENTS_READ] if score >= least]
     pairs = [
         (sentence, value)

@@ -49,6 +49,20 @@ class Cutoffs:
     another_place: float = 0.26
     same_item: float = 0.6
     """A phrase is another name for an option."""
+    answering_value: float = 0.3
+    """In an answer, a name that is not on offer is one more value of the attribute."""
+    answering_value_in_chat: float = 0.55
+    """The same, where the message may be about anything: "purple" is a colour, "nachos" are not."""
+    rival_claim: float = 0.35
+    """Under this, the reader must be ever surer that one claim replaces another."""
+    unrelated_description: float = 0.2
+    related_description: float = 0.36
+    """Between these two, a statement bears on descriptions only if no other is much more alike."""
+    nearly_best: float = 0.06
+    """How much less alike it may be."""
+    same_text: float = 0.45
+    """An edited text is still the draft."""
+    same_criterion: float = 0.75
     same_topic: float = 0.45
     """A wish to forget is about what they have just said."""
     related_word: float = 0.42

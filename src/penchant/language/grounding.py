@@ -15,8 +15,6 @@ from penchant.language.pointers import position
 from penchant.language.readers.base import Reader, Reading
 
 EAGERNESS = {Stance.FAVOURITE: 3, Stance.LIKED: 2, Stance.FINE: 1}
-SAME_SORT = 0.3
-"""How like a listed value a new name must be to be taken for a value of the same attribute."""
 
 
 def bare_name(text: str) -> Reading:
@@ -94,6 +92,7 @@ async def ground(
             evidence,
             claims=(*hinted, *kept),
             listed=(),
+            change=evidence.change and not asked,
             accepted=False if objects and blank.accepted is None else blank.accepted,
         )
     if asked and asked.question.attribute and reading.indifferent:
@@ -182,7 +181,8 @@ async def _linked(
             # Asked about an attribute, people name values that are not on offer.
             listed = [traits[value].words for value in pointable]
             vectors = await embedder.embed([claim.subject, *listed])
-            if max(vectors[claim.subject] @ vectors[words] for words in listed) > SAME_SORT:
+            alike = max(vectors[claim.subject] @ vectors[words] for words in listed)
+            if alike > embedder.cutoffs.answering_value:
                 found = [replace(claim, value=Value(categories[0], folded(claim.subject)))]
         # A limit is about what the person named, whatever it was taken to mean here.
         general = claim.stance.firm or claim.stance is Stance.LIFTED

@@ -26,6 +26,10 @@ def greeting(catalogue: Catalogue | None) -> str:
     return f"Hello! {range_of(catalogue)}" if catalogue else "Hello!"
 
 
+def to_idle_talk(catalogue: Catalogue | None) -> str:
+    return f"I found nothing in that to look for or to remember. {range_of(catalogue)}".strip()
+
+
 def in_words(
     turn: Turn | None, learned: Learned | None, catalogue: Catalogue | None, *, stuck: bool
 ) -> str:

@@ -7,7 +7,7 @@ from penchant.beliefs.asking import Inquiry
 from penchant.beliefs.forecast import Forecast
 from penchant.beliefs.statements import Limit
 from penchant.domain.options import Option, Sort, Trait
-from penchant.domain.roles import name_words
+from penchant.domain.roles import PRICE_WORDS, RATING_WORDS, name_words
 from penchant.domain.turns import Asked, Question
 from penchant.language.matching import singular
 from penchant.language.requests.lexicon import TOPICS
@@ -58,12 +58,7 @@ def _text(traits: Sequence[Trait], sort: Sort) -> str:
             else f"Could you do without {_feature(matter)}?"
         )
     if sort == "direction":
-        priced = singular(matter.partition(" ")[0]) in TOPICS["price"]
-        return (
-            "Do you have a budget in mind?"
-            if priced
-            else f"Are you after a low or a high {matter}?"
-        )
+        return _about_number(matter)
     if len(traits) == 1:
         return f"Would {names} be all right" + (
             "?" if matter in NO_MATTER or NO_NOUN.search(matter) else f" for the {matter}?"
@@ -75,6 +70,17 @@ def _text(traits: Sequence[Trait], sort: Sort) -> str:
             else f"Which would you like: {names}?"
         )
     return f"Which {matter} would you like: {names}?"
+
+
+def _about_number(matter: str) -> str:
+    words = matter.split()
+    if not PRICE_WORDS.isdisjoint(words) or singular(words[0]) in TOPICS["price"]:
+        return "Do you have a budget in mind?"
+    if not RATING_WORDS.isdisjoint(words):
+        return f"How good should the {matter} be?"
+    if singular(words[-1]) != words[-1]:
+        return f"How many {matter.removeprefix('number of ')} would you like?"
+    return f"Are you after a low or a high {matter}?"
 
 
 def _feature(flag: str) -> str:

@@ -13,8 +13,6 @@ from penchant.pipeline.read import read, understand
 from penchant.pipeline.services import Services
 from penchant.stores.people import Person
 
-SAME_SORT = 0.55
-"""How like a listed value a new one must be: "purple" answers on colour, and "nachos" do not."""
 HINT_IN_CHAT = 0.15
 """A message may be about anything, so it takes a clear hint to count as the answer."""
 
@@ -54,9 +52,7 @@ async def constraints_in_answer(
 
     def binds(condition: Condition) -> bool:
         if condition not in own:
-            # A story has stray words and numbers in it, as in "even one flight of stairs".
-            stray = condition.field == "word" or condition.low == condition.high
-            doubted = not brief and stray and condition.wanted
+            doubted = not brief and condition.wanted and _may_be_stray(condition)
             return condition.sure >= (GUESS if brief else FIRM) and not doubted
         # The beliefs weigh hints, and weigh even a plain dislike if "none" is a choice.
         plain = brief and condition.sure >= (GUESS if condition.wanted else FIRM)
@@ -64,6 +60,12 @@ async def constraints_in_answer(
 
     conditions = tuple(filter(binds, found.constraints.conditions))
     return replace(found, constraints=replace(found.constraints, conditions=conditions, wishes=()))
+
+
+def _may_be_stray(condition: Condition) -> bool:
+    """A story has stray words and numbers in it, as in "even one flight of stairs"."""
+    loose_number = condition.is_range and (not condition.attribute or condition.low == condition.high)
+    return condition.field == "word" or loose_number
 
 
 def _is_about(condition: Condition, attribute: str, listed: set[str]) -> bool:
@@ -78,6 +80,7 @@ def _is_off_topic(found: Interpretation, record: TurnRecord) -> bool:
         return True
     attribute, constraints = record.asked[-1].question.attribute, found.constraints
     firm = [c for c in constraints.conditions if c.sure >= FIRM and c.field != "kind"]
+    firm = firm if Message(found.text).is_brief else [c for c in firm if not _may_be_stray(c)]
     names_option = any(c.field in ("item", "word") and c.wanted for c in firm)
     on_topic = any(c.attribute == attribute and c.terms for c in constraints.conditions)
     asks = firm or constraints.order or found.dropped - {attribute}
@@ -95,7 +98,8 @@ async def is_answer(text: str, last: TurnRecord, person: Person, services: Servi
     if new := {c.value for c in meaning.claims if c.value and c.lasting} - values:
         vectors = await services.embedder.embed(value.name for value in (*new, *asked.listed))
         listed = [vectors[value.name] for value in asked.listed]
-        values |= {v for v in new if max(vectors[v.name] @ one for one in listed) > SAME_SORT}
+        least = services.embedder.cutoffs.answering_value_in_chat
+        values |= {v for v in new if max(vectors[v.name] @ one for one in listed) > least}
     decided = meaning.wanted or meaning.wanted_none or meaning.accepted is not None
     if not (values or decided or meaning.indifferent):
         return False

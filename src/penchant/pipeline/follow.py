@@ -7,9 +7,12 @@ from dataclasses import replace
 from penchant.domain.catalogue import Catalogue
 from penchant.domain.constraints import FIRM, GUESS, SURE_GUESS, Condition, Constraints, Term
 from penchant.domain.options import Option
+from penchant.domain.turns import TurnRecord
 from penchant.domain.words import folded, stems
+from penchant.language.pointers import ORDINALS, position
 from penchant.language.requests import acts
 from penchant.language.requests.index import Index
+from penchant.language.requests.message import Message
 from penchant.language.requests.quantities import has_number
 from penchant.limits.table import FoodTable
 from penchant.pipeline.filter import fit, meets
@@ -21,7 +24,7 @@ THINGS = ("item", "word", "food")
 """The fields that say what the thing is, and not what it is like."""
 GOES_ON = {*stems("or nor and too also either same goes for")}
 """Words that only carry on the message before. "And" alone may start a new wish."""
-MOST_CONDITIONS = 60
+MOST_CONDITIONS, MOST_OFFERS = 60, 30
 LESS_SURE = 0.1
 """A guess that is this much less sure than an earlier one does not replace it."""
 
@@ -139,6 +142,22 @@ def _widened(new: Condition, old: list[Condition]) -> Condition:
         if (other.field, other.attribute) == (new.field, new.attribute):
             return replace(new, said=f"{other.said} or {new.said}", terms=other.terms + new.terms)
     return new
+
+
+async def earlier_offer(
+    text: str, last: TurnRecord, user: str, services: Services
+) -> TurnRecord | None:
+    """The turn of this search that "go back to the first one" means, if it has had several."""
+    found = acts.GOES_BACK.search(text)
+    if not found or not last.follows or Message(text).is_negated(*found.span()):
+        return None
+    offers, turn = [last], await services.ledger.turn(user, last.follows)
+    while turn and len(offers) < MOST_OFFERS:
+        offers[:0] = [turn] if turn.choice and turn.choice != offers[0].choice else []
+        turn = await services.ledger.turn(user, turn.follows) if turn.follows else None
+    which = (found["which"] or "").lower().replace("original", "first")
+    place = position(which, len(offers)) if which in ORDINALS else len(offers) - 2
+    return offers[place] if place is not None and len(offers) > 1 else None
 
 
 async def with_repeat(

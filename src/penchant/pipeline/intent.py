@@ -42,12 +42,16 @@ class Heard:
             wishes = not all(map(lasts, reading.claims)) or any(
                 map(self._is_apart, self._conditions)
             )
-            return found.is_search and wishes
+            return found.is_search and (wishes or self._has_passing_bound)
         firm = [c for c in self._conditions if c.sure >= FIRM]
         if any(claim.lasting for claim in reading.claims) and acts.DESCRIBES.search(text):
             # "Jazz is great" is a taste, and "my limit is 30" is not.
             wished = any(not c.lasting and c.stance.positive for c in reading.claims)
             return any(c.field == "kind" or c.is_range or (wished and c.wanted) for c in firm)
+        if not reading.claims and acts.DESCRIBES.search(text) and not found.constraints.order:
+            # "The sky is grey" asks for nothing grey.
+            firm = [c for c in firm if c.field in ("kind", "item") or c.is_range or not c.wanted]
+            return bool(firm or found.dropped)
         excludes = any(condition.is_unverified for condition in self._conditions)
         if firm or excludes or found.constraints.order or found.dropped:
             return True
@@ -123,6 +127,11 @@ class Heard:
         """As in "something lighter on the stomach"."""
         wishes, text = self.found.constraints.wishes, self.reading.text
         return bool(wishes and not self._conditions and acts.FOR_NOW.search(text))
+
+    @property
+    def _has_passing_bound(self) -> bool:
+        kept = any(claim.stance.bound for claim in self.reading.claims if lasts(claim))
+        return not kept and any(c.is_range and c.attribute for c in self._conditions)
 
     def _is_apart(self, condition: Condition) -> bool:
         """Whether it names a thing, in a part of the message that states nothing lasting."""

@@ -89,7 +89,8 @@ async def interpret(
         found = _either(found, await _by_meaning(message, index, found, named, earlier, services))
     ranges = [(start, one) for start, one in graded if isinstance(one, Condition)]
     if not reading.unreadable:
-        ranges = await polarity.as_meant(message, ranges, services.local_reader)
+        ranges = await polarity.bounds_as_meant(message, ranges, services.local_reader)
+        found = await polarity.mentions_as_meant(message, found, services.local_reader)
         found += await exclusions_left(message, index, found, services.embedder)
     conditions = conditions_of(message, found, ranges, index)
     orders = [order for _, order in graded if isinstance(order, Order)]
@@ -222,6 +223,8 @@ async def _by_meaning(
     scope = scope_of(index, kinds or _kinds(earlier))
     settled = {term.attribute for m in wanted if m.sure >= FIRM for term in m.terms}
     values = await paraphrases.values_meant(message, index, scope, settled, services.embedder)
+    # Another name for the kind, such as "earbuds", is no value that the catalogue lacks.
+    values = [m for m in values if m.terms or all(m.start != kind.start for kind in guessed)]
     if index.columns and not index.has_places and not names_item:
         dishes = {message.text[a:b].lower(): food.name for (food, *_), a, b, _ in named}
         values += await paraphrases.items_meant(message, index, scope, dishes, services.embedder)

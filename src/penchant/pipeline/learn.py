@@ -33,6 +33,7 @@ from penchant.rubrics.reactions import standards_in
 from penchant.stores.people import Person, texts_of
 
 KEPT = "/kept"
+NO_TASTE = "That states no taste, so nothing was stored."
 NOTHING_TO_FORGET = (
     "Nothing that is held matches those words. forget() erases by id, or everything."
 )
@@ -168,7 +169,7 @@ async def learn_statement(
         return nothing_learned(
             event, "That is a wish for now and no lasting taste, so nothing was stored."
         )
-    return nothing_learned(event, "That states no taste, so nothing was stored.")
+    return nothing_learned(event, NO_TASTE)
 
 
 def _may_imply_change(reading: Reading) -> bool:

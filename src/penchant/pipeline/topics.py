@@ -11,6 +11,7 @@ from penchant.domain.evidence import OPENINGS, Claim, Evidence, Stance
 from penchant.domain.vectors import Vectors
 from penchant.domain.words import stems
 from penchant.language.dates import end_of
+from penchant.language.embedder import Cutoffs
 from penchant.language.readers.base import Reader
 from penchant.language.readers.claims import QUOTE
 from penchant.language.readers.thresholds import THRESHOLDS
@@ -19,8 +20,8 @@ from penchant.limits.spotting import FOR_LIFE
 RIVALS_READ = 4
 """How many of the most similar claims are read against a new one."""
 TASTES = (Stance.FAVOURITE, Stance.LIKED, Stance.FINE, Stance.DISLIKED, Stance.STATED)
-ALIKE_ENOUGH, DOUBT = 0.35, 15
-"""Under this likeness, the log odds that one claim replaces another fall at this rate."""
+DOUBT = 15
+"""How fast the log odds that one claim replaces another fall, as the two grow less alike."""
 
 Alike = tuple[float, Said]
 """Something that is held, after how like the new words it is."""
@@ -87,7 +88,7 @@ def _diets(words: Evidence, memory: Memory) -> list[Alike]:
     """The earlier diets and vows that `words` do not name. No guess ever ends an allergy."""
     named = {stems(claim.subject) for claim in words.claims}
     return [
-        (ALIKE_ENOUGH, Said(claim, evidence))
+        (Cutoffs.rival_claim, Said(claim, evidence))
         for claim, evidence, ended_by in memory.statements.hard_limits()
         if (claim.stance is Stance.REQUIRED or claim.by_choice) and not FOR_LIFE.search(claim.quote)
         if evidence.at < words.at and not ended_by and stems(claim.subject) not in named
@@ -105,7 +106,7 @@ async def _ended(held: list[Alike], words: Evidence, reader: Reader) -> list[Cla
 
 def _doubted(chance: float, likeness: float) -> float:
     """The reader may take any news of a change for the end of an unrelated fact."""
-    weighed = chance * math.exp(DOUBT * min(likeness - ALIKE_ENOUGH, 0))
+    weighed = chance * math.exp(DOUBT * min(likeness - Cutoffs.rival_claim, 0))
     return weighed / (weighed + 1 - chance)
 
 

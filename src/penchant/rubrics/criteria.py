@@ -11,7 +11,6 @@ from penchant.rubrics.comments import rule_of
 from penchant.rubrics.measures import WORDING
 from penchant.rubrics.parsing import parse
 
-SAME_CRITERION = 0.75
 OPEN = "open: "
 """The `matter` of a criterion starts with this if only a chat model can mark it."""
 SOURCES = {"samples": "texts", "rubric": "added", "words": "comment"}
@@ -79,7 +78,8 @@ async def reconciled(
     kept: dict[str, Standard] = {}
     for one in fresh:
         if not parse(one.text):
-            twins = (o for o in earlier if vectors[o.text] @ vectors[one.text] > SAME_CRITERION)
+            least = embedder.cutoffs.same_criterion
+            twins = (o for o in earlier if vectors[o.text] @ vectors[one.text] > least)
             if (twin := next(twins, one)).against:
                 continue
             earlier.append(one := replace(one, matter=twin.matter, side=twin.side))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import islice, pairwise
 
-from penchant.language.embedder import in_eight_bits
+from penchant.language.embedder import Cutoffs, in_eight_bits
 from penchant.language.requests.lexicon import telling_stems
 from penchant.rubrics.manners import SPELLING
 from penchant.rubrics.measures import (
@@ -29,8 +29,8 @@ FACT = re.compile(
     r"\d|\b(?:to(?:day|morrow|night)|yesterday|morning|afternoon|evening|noon|next|last|not|"
     r"weeks?|months?|years?|one|two|three|four|five|six|seven|eight|nine|ten)\b"
 )
-SAME_WORDS, SAME_MEANING = 0.3, 0.45
-"""An edited text keeps this share of the telling words, or is this like the draft."""
+SAME_WORDS = 0.3
+"""An edited text keeps this share of the telling words, unless it is like the draft in meaning."""
 CLEARLY_MOVED = 0.4
 TONES = ("hedge", "warm", "gushing", "jargon")
 LONGEST_PHRASE, LONGEST_SENTENCE, MOST_WORDINGS = 3, 12, 12
@@ -62,7 +62,7 @@ def is_another_text(draft: Prose, edited: Prose) -> bool:
     if len(old & new) >= SAME_WORDS * min(len(old), len(new)):
         return False
     first, second = in_eight_bits([draft.body, edited.body])
-    return bool(first @ second < SAME_MEANING)
+    return bool(first @ second < Cutoffs.same_text)
 
 
 def _manners(draft: Prose, edited: Prose) -> Iterator[Sign]:

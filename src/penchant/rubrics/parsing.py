@@ -122,10 +122,10 @@ def parse(text: str) -> Rule | None:
         return None
     if words and measure not in (GREETING, SIGN_OFF, WORDING):
         return None
+    sized = measure in TOTALS or measure in AVERAGES
     if number is None:
-        sized = measure in TOTALS or measure in AVERAGES
         return None if bound or sized or rate else Rule(measure, not negated, not negated, words)
-    if measure in (GREETING, SIGN_OFF) or (negated and not bound):
+    if measure in (GREETING, SIGN_OFF) or (negated and not bound) or (sized and rate):
         return None
     # "Keep it to 80 words" sets a ceiling.
     at_least, strict = bound or (False, False)

@@ -70,6 +70,9 @@ async def say(
         reply = await exchange.reply()
     if reply.text:
         return reply
+    idle = reply.learned is not None and reply.learned.reason == learn.NO_TASTE
+    if idle and reply.intent == "statement":
+        return replace(reply, text=replies.to_idle_talk(options))
     stuck = reply.intent == "request" and not reply.turn
     return replace(reply, text=replies.in_words(reply.turn, reply.learned, options, stuck=stuck))
 
@@ -96,8 +99,8 @@ class Exchange:
     async def reply(self) -> Reply:
         last, services = self._last, self._services
         # With a chat model, this look must not cost a call.
-        forgets = (await services.local_reader.read(self._text)).forgets
-        if forgets and not (self._catalogue and acts.drops_options(self._text)):
+        look = await services.local_reader.read(self._text)
+        if look.forgets and not (self._catalogue and _forgets_options(look)):
             return Reply(intent="statement", learned=await self._learn(self._words))
         if last and last.status == "asking":
             expired = await self._runner.expired(self._person.user, last)
@@ -108,6 +111,8 @@ class Exchange:
         if last and last.choice and acts.asks_about_offer(self._text):
             answer = replies.about(view(last, self._person), self._text, self._catalogue)
             return Reply(intent="question", text=answer)
+        if last and self._same_shop and (reply := await self._go_back(last)):
+            return reply
         feedback = await as_feedback(self._words, last, self._person, services) if last else None
         if last and self._same_shop and (reply := await self._follow_up(last, feedback)):
             return reply
@@ -128,6 +133,19 @@ class Exchange:
             return False
         heard = await self._hear(last)
         return heard.adds or (heard.wants_another and not heard.moves_on)
+
+    async def _go_back(self, last: TurnRecord) -> Reply | None:
+        """An earlier offer again, with the search as it stood then."""
+        user = self._person.user
+        earlier = await follow.earlier_offer(self._text, last, user, self._services)
+        if not earlier or not (option := earlier.occasion.option(earlier.choice)):
+            return None
+        learned = await self._learn_in_passing(await self._hear(last))
+        then = earlier.constraints or Constraints()
+        constraints = replace(then, conditions=(*then.conditions, _wish_for(option)))
+        record = replace(self._turn(earlier.occasion.request, constraints), at_once=True)
+        turn = await self._runner.request(user, replace(record, follows=last.id), 1)
+        return Reply(intent="request", turn=turn, learned=learned)
 
     async def _follow_up(self, last: TurnRecord, feedback: Evidence | None) -> Reply | None:
         """A new offer at once, if the message carries on the last search."""
@@ -224,8 +242,8 @@ class Exchange:
         stored = self._person.memory.evidence.get(feedback.id)
         if not stored or not stored.wanted or not stored.best:
             return found
-        wanted = Condition(said=stored.best.label, terms=(Term("item", stored.best.label),))
-        return replace(found, constraints=replace(found.constraints, conditions=(wanted,)))
+        wanted = (_wish_for(stored.best),)
+        return replace(found, constraints=replace(found.constraints, conditions=wanted))
 
     async def _is_outdated(self, last: TurnRecord) -> bool:
         """Whether what they have just said speaks against an offer that is still open."""
@@ -248,3 +266,13 @@ class Exchange:
         telling = self._person.memory.answers_and_misses.get(stems(record.occasion.request))
         last = telling[-1] if telling else None
         return last is not None and last.source == "answer" and record.at - last.at < ANSWERS_LAST
+
+
+def _forgets_options(reading: Reading) -> bool:
+    """Whether "forget" is about the search: "forget the red ones", "white marks, so forget it"."""
+    rules_out = any(not (claim.lasting or claim.stance.positive) for claim in reading.claims)
+    return rules_out or acts.drops_options(reading.text)
+
+
+def _wish_for(option: Option) -> Condition:
+    return Condition(said=option.label, terms=(Term("item", option.label),))

@@ -1,5 +1,6 @@
 """Take in a history of any size: check every row, sort them on disk, then store each person's."""
 
+import asyncio
 import hashlib
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -17,13 +18,14 @@ from penchant.domain.evidence import Evidence
 from penchant.errors import InvalidInputError
 from penchant.pipeline.forget import recount
 from penchant.pipeline.learn import learn
+from penchant.pipeline.services import Services
 from penchant.runtime import arguments
 from penchant.runtime.engine import Engine
 from penchant.runtime.feedback import OffScaleError, share_of
 from penchant.runtime.rows import OUR_ROLES, THEIR_ROLES, Items, Row
 from penchant.stores.database import store_errors
 
-BATCH = 500
+BATCH, PEOPLE_AT_ONCE = 500, 8
 MOST_NAMED = 10_000
 WRONG_SCALE = 3, 0.05
 """With this many ratings off the scale, and this share of the rows, the scale itself is wrong."""
@@ -139,15 +141,26 @@ async def _take(engine: Engine, batch: list[Entry], result: Imported) -> None:
     result.repeated += len(batch) - sum(map(len, fresh.values()))
     said = (one for own in fresh.values() for one in own if one.source == "statement")
     await services.reader.prepare([(one.quote, one.asked) for one in said])
-    for user, own in ((user, own) for user, own in fresh.items() if own):
-        async with engine.user_lock(user, wait=0):
-            for words in (one for one in own if one.text is not None):
-                if (await learn(user, replace(words, dated=True), None, services)).forgotten:
-                    # A second run must not bring back what they have just had erased.
-                    earlier = own[: own.index(words) + 1]
-                    await services.ledger.add(user, marks=[e.id for e in earlier if e.text])
-            clicks = [one for one in own if one.text is None]
-            await services.ledger.add(user, clicks, marks=[one.id for one in own])
-            if clicks:
-                await recount(user, services)
+    turns = asyncio.Semaphore(PEOPLE_AT_ONCE)
+
+    async def store(user: str, own: list[Evidence]) -> None:
+        async with turns, engine.user_lock(user, wait=0):
+            await _store(user, own, services)
         result.taken += len(own)
+
+    people = (store(user, own) for user, own in fresh.items() if own)
+    for outcome in await asyncio.gather(*people, return_exceptions=True):
+        if outcome:
+            raise outcome
+
+
+async def _store(user: str, own: list[Evidence], services: Services) -> None:
+    for words in (one for one in own if one.text is not None):
+        if (await learn(user, replace(words, dated=True), None, services)).forgotten:
+            # A second run must not bring back what they have just had erased.
+            earlier = own[: own.index(words) + 1]
+            await services.ledger.add(user, marks=[e.id for e in earlier if e.text])
+    clicks = [one for one in own if one.text is None]
+    await services.ledger.add(user, clicks, marks=[one.id for one in own])
+    if clicks:
+        await recount(user, services)

@@ -27,8 +27,10 @@ class Thresholds:
     """A later claim takes the place of an earlier one."""
     surely_replaces: float = 0.9
     """A message ends a diet, or ends anything though the reader found no claim in it."""
-    turned_down: float = 0.75
-    """A search speaks against a bound that it names, though no "not" governs it."""
+    turned_down: float = 0.85
+    """A search speaks against a value or a bound that it names, though no "not" governs it."""
+    asked_for: float = 0.9
+    """A search asks for a value, though a "not" seems to govern it."""
     bare_no: float = 0.98
     """A sentence with no span objects. Praise is often put in the negative."""
     overruling: float = 0.9

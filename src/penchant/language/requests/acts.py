@@ -45,6 +45,11 @@ REPEAT = re.compile(
     r"|(?:my|the) usual(?=\s*(?:[.,!?]|$|please|pls))|(?:what|one) i (?:\w+ )(?:last time|before))",
     re.IGNORECASE,
 )
+GOES_BACK = re.compile(
+    r"\b(?:the|your|that) (?P<which>first|second|third|original|previous|earlier)"
+    r"(?: one| offer| pick| suggestion|\W*$)|\b(?:go back|the one before)\W*(?:that\W*)?$",
+    re.IGNORECASE,
+)
 _ABOUT_OFFER = re.compile(
     r"^\W*(?:(?:and|ok|okay|so|but|hmm+)\W+)*(?:"
     r"(?:is|are|does|do|has|can|will|would) (?:it|that|this|they|those|these)\b"

@@ -59,7 +59,9 @@ def bounds_in(
         relation, adjective, start, end = _relation(message, quantity)
         priced = any(unit.measure == "price" for unit in quantity.units)
         column = _column(message, quantity, adjective, columns, scope)
-        if column is None and not (quantity.units or quantity.weak or quantity.topic):
+        # "Older than 2019" is no price, though the catalogue gives no year.
+        elsewhere = adjective and adjective.topics and "price" not in adjective.topics
+        if column is None and not (quantity.units or quantity.weak or quantity.topic or elsewhere):
             column = _implied(message, quantity, relation, columns, scope)
         sure = relation not in ("", "about") and not (quantity.weak and not quantity.units)
         if column is None and not (sure or priced):

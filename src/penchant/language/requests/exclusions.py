@@ -85,7 +85,8 @@ def _is_ruled_out(message: Message, word: Word) -> bool:
         return False
     if acts.says_it_lasts(before := message.before(start)):
         return False
-    claim = message.claim_on(start, end)
-    if acts.RULES_OUT.match(before) or (claim and not claim.stance.positive):
-        return message.is_negated(start, end) or bool(claim and not claim.lasting)
-    return message.is_negated(start, end, within=1)
+    if (claim := message.claim_on(start, end)) and not claim.stance.positive:
+        return message.is_negated(start, end) or not claim.lasting
+    if acts.RULES_OUT.match(before):
+        return message.is_negated(start, end)
+    return message.is_negated(start, end, within=1) and not message.has_claim_near(start)

@@ -19,6 +19,8 @@ OWNED = re.compile(r"\b(?:my|our|his|her|their|these|this|those)\s+(?:\w+\s+)?$"
 SERVES = re.compile(r"\b(?:for|with|into|beside|next to|to match)\s+(?:an?\s+|the\s+)?$")
 INGREDIENT = re.compile(r"\b(?:with|w|has|have|containing|includes?|for|of)\s+(?:\w+\s+)?$")
 FEATURE = re.compile(r"\b(?:with|has)\s+(?:an?\s+)?$")
+DENIAL = re.compile(r"^(?:un|non)|(?:free|less)$", re.IGNORECASE)
+"""As in "unlined" and "sleeveless"."""
 RARE, COMMON = 3, 60
 """In uses of a word per million."""
 MOST_RESPELT, NAME_REACH = 40, 5
@@ -157,9 +159,10 @@ def words_of(message: Message, index: Index) -> Iterator[Mention]:
     known = index.words
     for word in list(message.leftovers()):
         key = stem(word.text)
-        if word.text.startswith("un") and key[2:] in known.named and key not in known.named:
+        denied = stem(DENIAL.sub("", word.text))
+        if denied in known.named and key not in known.named:
             message.take(word.start, word.end)
-            term = Term("word", key[2:])
+            term = Term("word", denied)
             yield Mention(start=word.start, end=word.end, terms=(term,), attitude=Attitude.UNWANTED)
         elif sure := _word_certainty(message, index, word):
             if sure >= GUESS and not (index.has_places and key in known.in_labels):

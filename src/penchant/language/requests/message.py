@@ -34,7 +34,6 @@ REFERS_BACK = re.compile(
     r",?\s*so (?:\w+ )?(?:not|skip|avoid|none of|no more of|leave) (?:that|those|them|it)\b(?! one)"
 )
 """The next clause rules out what this one names."""
-QUALIFIED = re.compile(r" (?:that|which) (?:\w+n'?t|\w+ not)\b")
 LISTED_AFTER = re.compile(r"(\w+)\s*(?:/|\b(?:n?or(?: an?| any)?|and))\s*$")
 LIST_GOES_ON = re.compile(r"(?:\s\w+)?(?:,\s*\w+(?:\s\w+)?)*,?\s+(?:n?or|and)\s")
 INDIFFERENCE = re.compile(
@@ -42,8 +41,8 @@ INDIFFERENCE = re.compile(
     r"|have to|necessary|essential|an issue|important)|\bno (?:need|object|preference)\b"
     r"|\b(?:forget|ignore|scrap|scratch|drop|nevermind)\b(?! to\b| what\b)"
 )
-SURE_OF_STANCE = 0.9
-"""How sure the reader must be to overrule the grammar."""
+SURE_FOR, SURE_AGAINST = 0.7, 0.9
+"""How sure the reader must be to overrule the grammar, on each side."""
 FRAGMENT_WORDS, BRIEF_WORDS = 4, 12
 CLAUSE_REACH = 120
 """In characters."""
@@ -133,24 +132,25 @@ class Message:
         return best if best and shared(best) and not best.stance.bound else None
 
     def attitude(self, start: int, end: int) -> Attitude:
+        """The reader decides where it has tagged the words, and the grammar where it has not."""
         claim, gap = self.claim_on(start, end), self._negation(start, end)
+        if claim and not claim.stance.positive and (gap is not None or claim.sure >= SURE_AGAINST):
+            return Attitude.UNWANTED
         dropped = INDIFFERENCE.search(self.before(start)) or INDIFFERENCE.match(
             re.sub(r"^\s*(?:does|do|is|are)?\s*", "", self.after(end))
         )
         if dropped or (claim and claim.stance is Stance.LIFTED):
             return Attitude.DROPPED
-        # "Without a hood" needs no reader. "I wouldn't say no to jazz" and "wool itches" do.
-        if claim and (gap is None or gap > 1) and claim.sure >= SURE_OF_STANCE:
-            wanted = claim.stance.positive or (gap is None and self._heads_request(claim, start))
-            return Attitude.WANTED if wanted else Attitude.UNWANTED
+        # To pass what is ruled out is the worse mistake, so a plain "not" outranks the reader.
+        is_plain = gap is not None and gap <= 1 and len(NEGATOR.findall(self.before(start))) < 2
+        if claim and claim.stance.positive and claim.sure >= SURE_FOR and not is_plain:
+            return Attitude.WANTED
         return Attitude.WANTED if gap is None else Attitude.UNWANTED
 
-    def _heads_request(self, claim: Claim, start: int) -> bool:
-        """Whether the objection is to something else, as in "a sofa bed that isn't grey"."""
-        first, last = self.clause(start, start)
-        rest = self.text[first:last].lower().partition(claim.subject.lower())[2]
-        is_alone = self.text[first:last].strip() == claim.subject
-        return bool(QUALIFIED.match(rest)) or (is_alone and any(self._taken[last:]))
+    def has_claim_near(self, start: int) -> bool:
+        """Whether the reader has tagged anything in the clause around this place."""
+        clause = self.text[slice(*self.clause(start, start))]
+        return any(claim.subject in clause for claim in self._claims if not claim.stance.bound)
 
     def is_negated(self, start: int, end: int, within: float = math.inf) -> bool:
         """Whether a "not" governs the span, with at most `within` words between them."""

@@ -19,8 +19,8 @@ from penchant.errors import InvalidInputError, ModelError
 from penchant.rubrics.tuning import generator
 
 RANK, BETA, LEARNING_RATE = 32, 0.5, 5e-5
-GROUP, LONGEST_RULES, TEMPERATURE = 4, 64, 0.8
-MOST_TASKS, TESTS_EACH = 300, 15
+GROUP, LONGEST_RULES, TEMPERATURE, GRPO_RATE = 8, 48, 0.8, 2e-4
+MOST_TASKS, TESTS_EACH = 300, 6
 MOST_TOKENS = 4096
 
 log = logging.getLogger("penchant")
@@ -29,7 +29,7 @@ log = logging.getLogger("penchant")
 def train_adapter(
     pairs: Sequence[Mapping[str, Any]], base: str, folder: Path, epochs: int | None
 ) -> None:
-    with _adapting(base, folder) as (model, tokenizer, common):
+    with _adapting(base, folder, torch.float32) as (model, tokenizer, common):
         settings = DPOConfig(
             **common,
             beta=BETA,
@@ -95,7 +95,7 @@ def train_generator(
         rewards.append(fmean(given))
         return given
 
-    with _adapting(base, folder) as (model, tokenizer, common):
+    with _adapting(base, folder, _fastest_precision()) as (model, tokenizer, common):
         if warm_up:
             imitation = SFTConfig(
                 **common,
@@ -110,7 +110,7 @@ def train_generator(
         settings = GRPOConfig(
             **common,
             max_steps=steps,
-            learning_rate=LEARNING_RATE,
+            learning_rate=GRPO_RATE,
             num_generations=GROUP,
             per_device_train_batch_size=GROUP * batch,
             max_completion_length=LONGEST_RULES,
@@ -142,13 +142,21 @@ def _rewards_on(
             yield fmean(generator.reward_of(r, task["own"], task["rivals"], variant) for r in own)
 
 
+def _fastest_precision() -> torch.dtype:
+    """Half precision is far slower on a CPU that lacks it."""
+    has_half = torch.cpu.get_capabilities().get("avx512_bf16")
+    return torch.bfloat16 if has_half else torch.float32
+
+
 @contextmanager
-def _adapting(base: str, folder: Path) -> Iterator[tuple[Any, Any, dict[str, Any]]]:
+def _adapting(
+    base: str, folder: Path, precision: torch.dtype
+) -> Iterator[tuple[Any, Any, dict[str, Any]]]:
     """The base model with a new adapter, which is saved in `folder` afterwards."""
     set_seed(0)
     try:
         tokenizer = AutoTokenizer.from_pretrained(base)
-        model = AutoModelForCausalLM.from_pretrained(base, dtype=torch.float32)
+        model = AutoModelForCausalLM.from_pretrained(base, dtype=precision)
     except (OSError, ValueError) as error:
         raise ModelError(f"Cannot load the base model {base}: {error}") from error
     lora = LoraConfig(r=RANK, lora_alpha=RANK, target_modules="all-linear", task_type="CAUSAL_LM")
