@@ -141,7 +141,7 @@ class Parameters:
 
     # Pooling.
     quorum: int = 5
-    vote_step: float = 0.75
+    vote_step: float = 0.5
     """A person's weight is shared only as a multiple of this."""
     least_reliability: float = 0.45
     """A vote undoes the prior's pull on a weight by no more than the inverse of this."""

@@ -10,9 +10,8 @@ from statistics import median
 
 from penchant.domain.evidence import Claim, Stance
 from penchant.domain.options import Value
-from penchant.domain.words import stem, stems
+from penchant.domain.words import stems
 from penchant.language.embedder import Embedder
-from penchant.language.matching import is_denied, words_in
 from penchant.language.readers.base import Judge
 
 DESCRIPTION_WORDS = 6
@@ -20,8 +19,8 @@ STATEMENTS_READ, OPTIONS_READ = 3, 8
 INDIRECT = 0.9
 """How sure a link can be when the value was not named."""
 LEAST_LEAD = 0.1
-UNNAMED = 0.6
-"""How much a dislike counts against an option, if others name the disliked thing more fully."""
+SHARPNESS = 4
+"""Verdicts crowd near certainty, so they are raised to this power to tell options apart."""
 LIKING = 0.7
 """A liking counts no more above this, and several liked options would tie."""
 
@@ -56,7 +55,6 @@ async def read_against(
         for _, value in sorted(zip(alike[sentence], labels, strict=True))[-OPTIONS_READ:]
     ]
     linked: list[list[Claim]] = [[] for _ in claims]
-    naming = {sentence: _naming(sentence, claims, labels) for sentence in (*bearing, *wishes)}
     verdicts = await judge.judge([(sentence, labels[value]) for sentence, value in pairs])
     leads = {pair: v.favoured - v.disliked for pair, v in zip(pairs, verdicts, strict=True)}
     # A wish that most of the options meet can tell them apart only by chance.
@@ -67,20 +65,6 @@ async def read_against(
             continue
         if abs(lead) > LEAST_LEAD and (claim.lasting or lead < 0 or claim.stance.positive):
             stance = Stance.LIKED if lead > 0 else Stance.DISLIKED
-            sure = round((LIKING * lead**4 if lead > 0 else -INDIRECT * lead) * claim.sure, 3)
-            if lead < 0 and naming[sentence] and value not in naming[sentence]:
-                sure = round(sure * UNNAMED, 3)
+            sure = round((LIKING if lead > 0 else INDIRECT) * lead**SHARPNESS * claim.sure, 3)
             linked[speaker[sentence]].append(replace(claim, value=value, stance=stance, sure=sure))
     return linked
-
-
-def _naming(sentence: str, claims: Sequence[Claim], labels: Mapping[Value, str]) -> set[Value]:
-    """The options that have the most words of what the sentence dislikes, if any has one."""
-    disliked = (c for c in claims if c.sentence == sentence and not c.stance.positive)
-    words = {word for claim in disliked for word in stems(claim.subject)}
-    counts = {
-        value: len(words & {stem(w.text) for w in words_in(label) if not is_denied(label, *w[1:])})
-        for value, label in labels.items()
-    }
-    most = max(counts.values())
-    return {value for value, count in counts.items() if count == most > 0}
