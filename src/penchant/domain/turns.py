@@ -37,7 +37,7 @@ class Mark:
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
     score: float
-    """The mean of the marks, from 0 to 1."""
+    """The mean of the marks, from 0 to 1. A doubtful criterion counts for less."""
     marks: tuple[Mark, ...]
 
     @property
@@ -47,11 +47,6 @@ class Verdict:
     @property
     def passed(self) -> bool:
         return not self.failed
-
-    @classmethod
-    def of(cls, marks: tuple[Mark, ...]) -> "Verdict":
-        scores = [mark.score for mark in marks if mark.score is not None]
-        return cls(score=sum(scores) / max(len(scores), 1), marks=marks)
 
 
 @dataclass(frozen=True, kw_only=True)

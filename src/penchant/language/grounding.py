@@ -104,11 +104,6 @@ async def ground(
     by_identity = {option.identity: option for option in occasion.options}
     offered = occasion.option(blank.offered)
     wanted = _pick(claims, by_identity, praised=reading.agrees is True and not asked)
-    named = {claim.value for claim in claims if claim.value in by_identity}
-    if not (asked or wanted or offered) and reading.agrees is False and len(named) == 1:
-        # Whoever objects to getting nothing, and names one option, wanted that one.
-        wanted = next(option for value, option in by_identity.items() if value in named)
-        claims = [claim for claim in claims if claim.value not in named]
     # A pick among options is recorded as such, and says nothing of a label for good.
     claims = [c for c in claims if c.lasting or not (c.value and c.value in by_identity and wanted)]
     evidence = replace(evidence, claims=tuple(claims))
@@ -167,7 +162,7 @@ async def _linked(
         elif place is not None and values:
             claim = replace(claim, subject=traits[values[0]].words)
         if claim.by_choice and asked and asked.question.attribute:
-            # Invited to say which values are out, people say "never" of a plain dislike.
+            # "Never red" is about this kind of thing, and a vow would rule out all that is red.
             claim = replace(claim, stance=Stance.DISLIKED, by_choice=False)
         if len(values) > 1 and claim.stance is Stance.FAVOURITE:
             claim = replace(claim, stance=Stance.LIKED)

@@ -64,7 +64,9 @@ async def constraints_in_answer(
 
 def _may_be_stray(condition: Condition) -> bool:
     """A story has stray words and numbers in it, as in "even one flight of stairs"."""
-    loose_number = condition.is_range and (not condition.attribute or condition.low == condition.high)
+    loose_number = condition.is_range and (
+        not condition.attribute or condition.low == condition.high
+    )
     return condition.field == "word" or loose_number
 
 

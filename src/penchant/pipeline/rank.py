@@ -105,7 +105,7 @@ async def record(services: Services, user: str, turn: TurnRecord) -> TurnRecord:
         turn = replace(turn, occasion=replace(turn.occasion, options=shortlist))
     if turn.text:
         held = await rubric_for_request(await services.people.load(user), turn.occasion, services)
-        if criteria := [one.standard.text for one in held]:
+        if criteria := {one.standard.text: one.confidence for one in held}:
             verdict = await to_thread.run_sync(counted, turn.text, criteria, services.critic)
             turn = replace(turn, marks=verdict.marks)
     await services.save_turn(user, turn)

@@ -21,7 +21,8 @@ class Revision:
         self, preferences: Sequence[Preference], criteria: Sequence[Preference], services: Services
     ) -> None:
         self.limits = [preference for preference in preferences if preference.stance.firm]
-        self._criteria, self._services = [criterion.text for criterion in criteria], services
+        self._criteria = {criterion.text: criterion.confidence for criterion in criteria}
+        self._services = services
         self.drafts: list[Draft] = []
 
     @property

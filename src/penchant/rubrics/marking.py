@@ -1,7 +1,8 @@
 """Mark a text against a rubric: locally where it can, and the rest in one call to a chat model."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping
+from statistics import fmean
 
 from anyio import to_thread
 
@@ -12,13 +13,19 @@ from penchant.rubrics.critic import Critic
 from penchant.rubrics.parsing import parse
 from penchant.rubrics.prose import Prose
 
+FULL_WEIGHT = 0.8
+"""A criterion that is less sure than this counts for less. It may be a side effect of an edit."""
+
+Criteria = Mapping[str, float]
+"""The confidence in each, by its text."""
+
 log = logging.getLogger("penchant")
 
 
-def counted(text: str, criteria: Sequence[str], critic: Critic | None) -> Verdict:
+def counted(text: str, criteria: Criteria, critic: Critic | None) -> Verdict:
     """The verdict with no call to a model. Marks that it gave earlier still count."""
     prose, marks = Prose(text), []
-    by_model = critic.marked(text, criteria) if critic else {}
+    by_model = critic.marked(text, [*criteria]) if critic else {}
     for criterion in criteria:
         rule = None if criterion in by_model else rule_of(criterion)
         score = rule.mark(prose) if rule else by_model.get(criterion)
@@ -28,16 +35,18 @@ def counted(text: str, criteria: Sequence[str], critic: Critic | None) -> Verdic
             marks.append(
                 Mark(criterion=criterion, score=round(score * 1.0, 4), passed=score >= 0.5)
             )
-    return Verdict.of(tuple(marks))
+    scores = {mark.criterion: mark.score for mark in marks if mark.score is not None}
+    weights = [min(criteria[criterion] / FULL_WEIGHT, 1) for criterion in scores]
+    return Verdict(score=fmean(scores.values(), weights) if scores else 0.0, marks=tuple(marks))
 
 
-async def marked(text: str, criteria: Sequence[str], critic: Critic | None) -> Verdict:
+async def marked(text: str, criteria: Criteria, critic: Critic | None) -> Verdict:
     if critic:
         await critic.mark(text, [one for one in criteria if not parse(one)])
     return await to_thread.run_sync(counted, text, criteria, critic)
 
 
-async def marked_if_possible(text: str, criteria: Sequence[str], critic: Critic | None) -> Verdict:
+async def marked_if_possible(text: str, criteria: Criteria, critic: Critic | None) -> Verdict:
     """A draft is not lost for want of its marks: those that are missing show as None."""
     try:
         return await marked(text, criteria, critic)

@@ -99,7 +99,8 @@ class Styles(Methods):
             )
         if not self._services.critic and not any(one.counted for one in criteria):
             raise InvalidInputError("These criteria need a chat model to mark them. Pass model=.")
-        return await marked(text, [one.text for one in criteria], self._services.critic)
+        confidences = {one.text: one.confidence for one in criteria}
+        return await marked(text, confidences, self._services.critic)
 
     async def apairs(self, user: str) -> list[dict[str, Any]]:
         """Each draft that the person edited, with their last version, in TRL's format."""
