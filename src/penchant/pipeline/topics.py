@@ -126,8 +126,10 @@ def _has_topic(claim: Claim) -> bool:
 def _rivals(own: list[Claim], evidence: Evidence, memory: Memory) -> list[Said]:
     """What is in force and, for words that arrive late, all that has been said since."""
     books = memory.statements
-    found = [said[-1] for said in (*books.told.values(), *books.tastes.values())]
     since = memory.evidence.values() if evidence.at < memory.latest else ()
+    only_adds = not (evidence.change or since or any(claim.stance.verbatim for claim in own))
+    tastes = () if only_adds else books.tastes.values()
+    found = [said[-1] for said in (*books.told.values(), *tastes)]
     found += [Said(c, one) for one in since if one.at > evidence.at for c in one.claims]
     rivals = {preference_id(said.claim): said for said in found if _has_topic(said.claim)}
     restated = {*map(preference_id, own)}
