@@ -1,8 +1,9 @@
-"""What the training of both networks has in common."""
+"""What the training of all the networks has in common."""
 
 import argparse
+import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
@@ -17,7 +18,22 @@ from penchant.language.readers import labels
 from training.corpus import WEIGHTS
 from training.network import OUTPUTS, PRECISION, Network
 
+ROWS, TOKENS = 32, 1400
+"""The most of each in a batch."""
+
 Row = TypeVar("Row")
+Label = TypeVar("Label")
+
+
+def batched(
+    rows: Sequence[tuple[Encoding, Label]], rng: random.Random
+) -> Iterator[list[tuple[Encoding, Label]]]:
+    batch: list[tuple[Encoding, Label]] = []
+    for row in sorted(rows, key=lambda row: len(row[0]) + rng.uniform(0, 3)):
+        batch.append(row)
+        if len(batch) % 2 == 0 and (len(batch) == ROWS or len(batch) * len(row[0]) > TOKENS):
+            yield batch
+            batch = []
 
 
 def command_line(parser: argparse.ArgumentParser, passes: int) -> argparse.Namespace:

@@ -32,8 +32,8 @@ class Messages:
         self._corpus, self._random, self._real = corpus, corpus.random, real
         self._lines, self._frames = read_lines(), read_lines("pasting/frames.txt")
         self._lines += [line for line in self._lines if "foreign" in line.partition("|")[0]] * 2
-        self._updates, self._new = read_lines("topics/updates_*.txt"), {*new}
-        for update in self._updates:
+        self._new = {*new}
+        for update in read_lines("topics/updates_*.txt"):
             _, changing, other = parts_of(update)
             flag = "" if "<forget>" in changing else "change"
             self._lines += (both := [f"{flag} | {changing}".strip(), f"| {other}"])
@@ -68,9 +68,6 @@ class Messages:
                 pool = self._questions if _stands_alone(example) else self._choices
                 example.asked = question_in(self._random.choice(pool))
             yield line, example
-
-    def updates(self) -> list[list[str]]:
-        return [parts_of(update) for update in self._updates if self._is_drawn(update)]
 
     def _is_drawn(self, line: str) -> bool:
         return not self._new or line in self._new or self._random.random() < FAMILIAR_SHARE

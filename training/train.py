@@ -2,7 +2,6 @@
 
 import argparse
 import random
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,25 +12,19 @@ from torch.nn import functional
 
 from penchant.language.readers import labels
 from penchant.language.readers.context import paired
-from training.corpus import MARKUP, WEIGHTS, Corpus, read_lines
+from training.corpus import WEIGHTS, Corpus, read_lines
 from training.examples import Example
 from training.export import export, restore
-from training.fitting import Trainee, command_line
+from training.fitting import Trainee, batched, command_line
 from training.losses import tagging_loss
 from training.messages import Messages
 from training.real import read_examples
 
-ROWS, TOKENS = 32, 1400
-"""The most of each in a batch."""
 STATED_SHARE, DERIVED_SHARE = 0.55, 0.1
 """How many of each sort of pair are in a pass."""
-IDLE_SHARE = 0.3
-"""How many remembered clauses are also paired with any message at all."""
-REPLACEMENT_WEIGHT = 2
 
-
-Row = tuple[Encoding, Example | str | bool]
-"""A text with its example, or a pair with its verdict or with whether one replaces the other."""
+Row = tuple[Encoding, Example | str]
+"""A text with its example, or a pair with its verdict."""
 
 
 def draw_batches(messages: Messages, tokenizer: Tokenizer, rng: random.Random) -> list[list[Row]]:
@@ -46,51 +39,16 @@ def draw_batches(messages: Messages, tokenizer: Tokenizer, rng: random.Random) -
         for option, verdict in example.verdicts
         if rng.random() < (STATED_SHARE if line.count("|") == 2 else DERIVED_SHARE)
     ]
-    changes = _replacements(messages.updates(), [example.text for _, example in written], rng)
-    replacements = [
-        (tokenizer.encode(earlier, labels.replacement(later)), replaces)
-        for earlier, later, replaces in changes
-    ]
-    batches = [batch for rows in (texts, verdicts, replacements) for batch in _batched(rows, rng)]
+    batches = [batch for rows in (texts, verdicts) for batch in batched(rows, rng)]
     return rng.sample(batches, len(batches))
-
-
-def _replacements(
-    marked: list[list[str]], texts: list[str], rng: random.Random
-) -> Iterator[tuple[str, str, bool]]:
-    """Most messages have nothing to do with what is remembered, so `texts` stand for those."""
-    for line in read_lines("topics/replacements.txt"):
-        earlier, replacing, others = (part.split(";") for part in line.split("|"))
-        for later, replaces in ((replacing, True), (others, False)):
-            yield from ((earlier[0].strip(), one.strip(), replaces) for one in rng.sample(later, 2))
-    updates = [[MARKUP.sub(lambda m: m[2] or "", part) for part in row] for row in marked]
-    for clause, changing, other in updates:
-        yield from ((clause, changing, True), (clause, other, False))
-        yield clause, rng.choice(updates)[1], False
-        if rng.random() < IDLE_SHARE:
-            yield clause, rng.choice(texts)[:200], False
-
-
-def _batched(rows: Sequence[Row], rng: random.Random) -> Iterator[list[Row]]:
-    batch: list[Row] = []
-    for row in sorted(rows, key=lambda row: len(row[0]) + rng.uniform(0, 3)):
-        batch.append(row)
-        if len(batch) % 2 == 0 and (len(batch) == ROWS or len(batch) * len(row[0]) > TOKENS):
-            yield batch
-            batch = []
 
 
 def loss_of(trainee: Trainee, batch: list[Any]) -> Tensor:
     outputs, wanted = trainee.run([encoding for encoding, _ in batch]), [one for _, one in batch]
     if isinstance(wanted[0], Example):
         return tagging_loss(outputs, batch)
-    if isinstance(wanted[0], str):
-        verdicts = torch.tensor([*map(labels.VERDICTS.index, wanted)])
-        return functional.cross_entropy(outputs["verdicts"], verdicts, label_smoothing=0.03)
-    replaces = torch.tensor(wanted).float()
-    return REPLACEMENT_WEIGHT * functional.binary_cross_entropy_with_logits(
-        outputs["replaces"], replaces
-    )
+    verdicts = torch.tensor([*map(labels.VERDICTS.index, wanted)])
+    return functional.cross_entropy(outputs["verdicts"], verdicts, label_smoothing=0.03)
 
 
 def main() -> None:

@@ -284,3 +284,13 @@ def test_a_number_in_a_story_does_not_cost_the_answer(agent, user):
     story = "After a day of meetings I like to lift weights and run on a treadmill downstairs."
     turn = agent.answer(user, turn.id, story)
     assert (turn.choice.label, turn.unmet) == ("Ash", ())
+
+
+def test_it_says_what_it_knows(chat):
+    assert chat("What do you know about me?").text == "I know nothing of you yet."
+    assert chat("I love jazz.", "what do you know about me").text.endswith("- prefers jazz")
+
+
+def test_a_thing_that_the_shop_lacks_is_never_offered_in_silence(chat):
+    reply = chat("do you sell tents", options=SHOP)
+    assert not reply.turn or reply.turn.unmet == ("tents",)

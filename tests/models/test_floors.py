@@ -1,10 +1,13 @@
 """The shipped weights and the table of foods, against floors on totals."""
 
+import asyncio
 import json
+from statistics import fmean
 
 from servers import ROOT
 
 from benchmarks import comments, memory, menus
+from penchant.language.readers.local import LocalReader
 from penchant.simulators.benchmarks.chats import Chats
 from penchant.simulators.benchmarks.choices import Choices
 from penchant.simulators.benchmarks.searches import Searches
@@ -13,6 +16,34 @@ from penchant.simulators.harness.runs import simulate
 from training.evaluate import measure
 
 DATA = ROOT / "benchmarks" / "data"
+REPLACED = """My dentist is in Hull | My dentist is in York
+My desk is on the second floor | My desk is on the fifth floor
+I ride a Honda | I ride a Ducati
+Use Gradle | Use Maven
+My term ends in June | My term ends in May
+My landlord is Mr Cho | My landlord is Mrs Bell
+Use the 2019 tax rules | Use the 2024 tax rules
+My camera is a Nikon | My camera is a Sony
+Target iOS 16 | Target iOS 18
+Write titles in lower case | Write titles in capitals
+We get our power from Octopus | We get our power from EDF
+My blood pressure pill is ramipril | My blood pressure pill is losartan
+Give wind speed in knots | Give wind speed in mph
+I park in bay 4 | I park in bay 11
+Use SQLAlchemy | Use Peewee
+I run 20 km a week | I run 35 km a week"""
+ADDED = """I own a tent | I own a canoe
+I can drive a forklift | I can drive a lorry
+Never use sarcasm | Never use puns
+I have a niece | I have a nephew
+I follow Formula 1 | I follow cricket
+Always define acronyms | Always number the steps
+I read Le Monde | I read Wired
+I have hay fever | I have a bad knee
+Use descriptive names | Use small functions
+I knit | I paint
+We have solar panels | We have a heat pump
+Mention parking | Mention opening hours"""
 
 
 def test_held_out_statements():
@@ -57,6 +88,14 @@ def test_facts_changes_and_pasted_text():
     shares = memory.measure(DATA / "memory_practice.json")
     assert shares["recalled"] >= 0.88 and shares["changes"] >= 0.65
     assert shares["pasted_ignored"] >= 0.95 and shares["tasks_ignored"] >= 0.92
+
+
+def test_a_second_value_replaces_the_first_only_where_there_can_be_just_one():
+    def replaced(lines):
+        pairs = [tuple(line.split(" | ")) for line in lines.splitlines()]
+        return fmean(chance > 0.5 for chance in asyncio.run(LocalReader().replaces(pairs)))
+
+    assert replaced(REPLACED) >= 0.85 and replaced(ADDED) <= 0.1
 
 
 def test_comments_on_style():

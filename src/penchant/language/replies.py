@@ -1,11 +1,11 @@
 """The agent's side of a conversation, in words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from penchant.domain.catalogue import Catalogue
 from penchant.domain.options import Option
-from penchant.domain.preferences import Learned
+from penchant.domain.preferences import Learned, Preference
 from penchant.domain.roles import Role, name_words
 from penchant.domain.turns import Turn
 from penchant.language.matching import words_in
@@ -13,7 +13,7 @@ from penchant.language.requests.grading import graded
 from penchant.language.requests.index import Column, Index
 from penchant.language.requests.lexicon import TOPICS
 
-MOST_DETAILS, MOST_KINDS, MOST_REASONS = 5, 8, 2
+MOST_DETAILS, MOST_KINDS, MOST_REASONS, MOST_LISTED = 5, 8, 2, 20
 ASKS_FOR = {
     r"how much\W*(?:is|are|does|do|for|$)": "price",
     r"\bwhere\b": "place",
@@ -24,6 +24,12 @@ ASKS_CONTENTS = re.compile(r"\b(?:have|contain|in it|allerg\w+|free)\b", re.IGNO
 
 def greeting(catalogue: Catalogue | None) -> str:
     return f"Hello! {range_of(catalogue)}" if catalogue else "Hello!"
+
+
+def known(preferences: Sequence[Preference]) -> str:
+    lines = [f"- {one.text}" for one in preferences[:MOST_LISTED]]
+    lines += [f"And {left} more."] if (left := len(preferences) - len(lines)) else []
+    return "\n".join(["This is what I know:", *lines]) if lines else "I know nothing of you yet."
 
 
 def to_idle_talk(catalogue: Catalogue | None) -> str:

@@ -228,6 +228,7 @@ async def _by_meaning(
     if index.columns and not index.has_places and not names_item:
         dishes = {message.text[a:b].lower(): food.name for (food, *_), a, b, _ in named}
         values += await paraphrases.items_meant(message, index, scope, dishes, services.embedder)
+    guessed = [m for m in guessed if m.terms or message.is_free(m.start, m.end)]
     return guessed + [_with_attitude(message, mention) for mention in values]
 
 

@@ -19,6 +19,7 @@ from penchant.pipeline import follow, learn
 from penchant.pipeline.answers import is_answer
 from penchant.pipeline.assess import assess, with_constraints
 from penchant.pipeline.decide import conclude
+from penchant.pipeline.forget import current
 from penchant.pipeline.intent import Heard
 from penchant.pipeline.interpret import Interpretation, interpret
 from penchant.pipeline.read import read
@@ -60,6 +61,8 @@ async def say(
     services = runner.services
     if acts.GREETING.fullmatch(text):
         return Reply(intent="greeting", text=replies.greeting(options))
+    if acts.ASKS_WHAT_IS_KNOWN.fullmatch(text):
+        return Reply(intent="question", text=replies.known(await current(user, services)))
     person, last = (
         await services.people.load(user),
         await services.ledger.last_turn(user, conversation),
@@ -113,6 +116,8 @@ class Exchange:
             return Reply(intent="question", text=answer)
         if last and self._same_shop and (reply := await self._go_back(last)):
             return reply
+        if acts.REPEAT.search(self._text) and self._options:
+            return await self._start()
         feedback = await as_feedback(self._words, last, self._person, services) if last else None
         if last and self._same_shop and (reply := await self._follow_up(last, feedback)):
             return reply

@@ -180,7 +180,7 @@ def _judge(pairs: list[Pair]) -> list[Judgement]:
 
 
 def _replaces(pairs: list[Pair]) -> list[float]:
-    outputs = network("reader").run([(earlier, replacement(later)) for earlier, later in pairs])
+    outputs = network("topics").run([(earlier, replacement(later)) for earlier, later in pairs])
     return [float(output.chances["replaces"]) for output in outputs]
 
 

@@ -97,7 +97,7 @@ _loading = threading.Lock()
 _load = cache(Network)
 
 
-def network(name: Literal["reader", "hints"]) -> Network:
+def network(name: Literal["reader", "hints", "topics"]) -> Network:
     """The one copy in this process."""
     with _loading:
         return _load(name)

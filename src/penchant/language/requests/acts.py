@@ -7,6 +7,11 @@ GREETING = re.compile(
     r"(?:\W+(?:there|again|all|penchant|how are you|how's it going))*\W*",
     re.IGNORECASE,
 )
+ASKS_WHAT_IS_KNOWN = re.compile(
+    r"\W*(?:(?:so|and|ok)\W+)?what (?:do|have) (?:you|u) (?:know|remember|learn\w+)"
+    r"(?: (?:about|of|on) me)?(?: so far)?\W*",
+    re.IGNORECASE,
+)
 ANOTHER = re.compile(
     r"\b(?:else|others?|another|different|alternatives?|next(?! \w+day| week| month| year| to)"
     r"|(?<!same )again)\b(?! than)"

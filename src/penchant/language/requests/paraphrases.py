@@ -114,7 +114,10 @@ async def kinds_meant(
         return []
     near = (kind for kind in scores if scores[kind] >= scores[best] - cutoffs.kind_margin)
     terms = tuple(Term("kind", kind) for kind in near)
-    return [Mention(start=phrase.start, end=phrase.end, terms=terms, sure=GUESS)]
+    guess = Mention(start=phrase.start, end=phrase.end, terms=terms, sure=GUESS)
+    # Whoever asks for tents must be told that a backpack is only the nearest thing.
+    lacking = not named and phrase.marked and ASKED_FOR.search(message.before(phrase.start))
+    return [guess, replace(guess, terms=(), sure=FIRM)] if lacking else [guess]
 
 
 async def values_meant(

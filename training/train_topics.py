@@ -1,0 +1,93 @@
+"""Train the network that tells what replaces what: `python -m training.train_topics`."""
+
+import argparse
+import random
+from collections.abc import Iterator
+from itertools import chain
+
+import torch
+from tokenizers import Encoding
+from torch import Tensor
+from torch.nn import functional
+
+from penchant.language.readers import labels
+from training.corpus import MARKUP, WEIGHTS, Corpus, read_lines
+from training.export import export, restore
+from training.fitting import Trainee, batched, command_line
+from training.messages import parts_of
+
+RATE = 6e-4
+PAIRS_FOR_A_SLOT = {"one": 8, "many": 14}
+IDLE_SHARE = 0.3
+"""How many remembered clauses are also paired with any message at all."""
+
+Pair = tuple[str, str, bool]
+"""What is remembered, a later message, and whether that replaces it."""
+
+
+def updates(corpus: Corpus) -> Iterator[Pair]:
+    rng, lines = corpus.random, read_lines()
+    for line in read_lines("topics/replacements.txt"):
+        earlier, replacing, others = (part.split(";") for part in line.split("|"))
+        for later, replaces in ((replacing, True), (others, False)):
+            yield from ((earlier[0].strip(), one.strip(), replaces) for one in rng.sample(later, 2))
+    marked = map(parts_of, read_lines("topics/updates_*.txt"))
+    rows = [[MARKUP.sub(lambda found: found[2] or "", part) for part in row] for row in marked]
+    for clause, changing, other in rows:
+        yield from ((clause, changing, True), (clause, other, False))
+        # Most messages have nothing to do with what is remembered.
+        yield clause, rng.choice(rows)[1], False
+        if rng.random() < IDLE_SHARE:
+            yield clause, corpus.fill(rng.choice(lines)).text[:200], False
+
+
+def restatements(rng: random.Random) -> Iterator[Pair]:
+    """A second value, with no word of a change. It replaces the first if there can be only one."""
+    rows = (line.split(" | ") for line in read_lines("topics/slots.txt"))
+    slots = [(count, forms.split(" ; "), values.split(", ")) for count, forms, values in rows]
+
+    def said(forms: list[str], value: str) -> str:
+        text = rng.choice(forms).format(value)
+        text = text[0].upper() + text[1:] if rng.random() < 0.6 else text
+        return text + rng.choice(("", "", ".", "!", " btw"))
+
+    for count, forms, values in slots:
+        sharing = [(f, v) for _, f, own in slots if f is not forms for v in own if v in values]
+        for _ in range(PAIRS_FOR_A_SLOT[count]):
+            old, new = rng.sample(values, 2)
+            yield said(forms, old), said(forms, new), count == "one"
+        for _ in range(PAIRS_FOR_A_SLOT[count] // 2):
+            _, other_forms, other_values = rng.choice([one for one in slots if one[1] is not forms])
+            yield (
+                said(forms, rng.choice(values)),
+                said(other_forms, rng.choice(other_values)),
+                False,
+            )
+        for other_forms, value in rng.sample(sharing, min(len(sharing), 4)):
+            yield said(forms, value), said(other_forms, value), False
+
+
+def loss_of(trainee: Trainee, batch: list[tuple[Encoding, bool]]) -> Tensor:
+    logits = trainee.run([encoding for encoding, _ in batch])["replaces"]
+    wanted = torch.tensor([replaces for _, replaces in batch]).float()
+    return functional.binary_cross_entropy_with_logits(logits, wanted)
+
+
+def main() -> None:
+    arguments = command_line(argparse.ArgumentParser(description=__doc__), passes=2)
+    trainee, corpus, passes = Trainee(), Corpus(seed=0), []
+    restore(trainee.network, WEIGHTS / "reader")
+    for _ in range(arguments.passes):
+        pairs = chain(updates(corpus), *(restatements(corpus.random) for _ in range(2)))
+        rows = [
+            (trainee.tokenizer.encode(earlier, labels.replacement(later)), replaces)
+            for earlier, later, replaces in pairs
+        ]
+        batches = [*batched(rows, corpus.random)]
+        passes.append(corpus.random.sample(batches, len(batches)))
+    trainee.fit(passes, loss_of, RATE)
+    export(trainee.network, arguments.out / "topics")
+
+
+if __name__ == "__main__":
+    main()
