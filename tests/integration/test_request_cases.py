@@ -292,5 +292,5 @@ def test_it_says_what_it_knows(chat):
 
 
 def test_a_thing_that_the_shop_lacks_is_never_offered_in_silence(chat):
-    reply = chat("do you sell tents", options=SHOP)
-    assert not reply.turn or reply.turn.unmet == ("tents",)
+    bags = shelf("backpack", "type", ("Porter", "travel"), ("Rambler", "hiking"))
+    assert chat("do you sell tents", options=[*bags, *HOME]).turn.unmet == ("tents",)

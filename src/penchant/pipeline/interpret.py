@@ -224,12 +224,18 @@ async def _by_meaning(
     settled = {term.attribute for m in wanted if m.sure >= FIRM for term in m.terms}
     values = await paraphrases.values_meant(message, index, scope, settled, services.embedder)
     # Another name for the kind, such as "earbuds", is no value that the catalogue lacks.
-    values = [m for m in values if m.terms or all(m.start != kind.start for kind in guessed)]
+    values = [m for m in values if m.terms or all(m.start != k.start for k in guessed if k.terms)]
     if index.columns and not index.has_places and not names_item:
         dishes = {message.text[a:b].lower(): food.name for (food, *_), a, b, _ in named}
         values += await paraphrases.items_meant(message, index, scope, dishes, services.embedder)
-    guessed = [m for m in guessed if m.terms or message.is_free(m.start, m.end)]
-    return guessed + [_with_attitude(message, mention) for mention in values]
+    return _without_idle_lack([*guessed, *(_with_attitude(message, m) for m in values)], guessed)
+
+
+def _without_idle_lack(found: list[Mention], kinds: list[Mention]) -> list[Mention]:
+    """A thing that the shop lacks, such as "tents", is unmet only if a guess stands in for it."""
+    guesses = [m for m in found if m.terms]
+    settled = not guesses or any(m.sure >= FIRM or m.terms[0].field == "item" for m in guesses)
+    return [m for m in found if m.terms or m not in kinds or not settled]
 
 
 def _either(by_words: list[Mention], by_meaning: list[Mention]) -> list[Mention]:

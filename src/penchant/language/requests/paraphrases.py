@@ -110,14 +110,13 @@ async def kinds_meant(
     best = max(scores, key=scores.__getitem__)
     phrase = max(phrases, key=lambda one: likeness(one, best))
     named = likeness(phrase, best) >= cutoffs.same_kind
+    unknown = Mention(start=phrase.start, end=phrase.end, terms=())
+    is_lacking = phrase.marked and ASKED_FOR.search(message.before(phrase.start))
+    lacking = [unknown] if is_lacking and not (named or surely) else []
     if not named and (surely or scores[best] < cutoffs.about_a_kind):
-        return []
+        return lacking
     near = (kind for kind in scores if scores[kind] >= scores[best] - cutoffs.kind_margin)
-    terms = tuple(Term("kind", kind) for kind in near)
-    guess = Mention(start=phrase.start, end=phrase.end, terms=terms, sure=GUESS)
-    # Whoever asks for tents must be told that a backpack is only the nearest thing.
-    lacking = not named and phrase.marked and ASKED_FOR.search(message.before(phrase.start))
-    return [guess, replace(guess, terms=(), sure=FIRM)] if lacking else [guess]
+    return [replace(unknown, terms=tuple(Term("kind", k) for k in near), sure=GUESS), *lacking]
 
 
 async def values_meant(
