@@ -70,7 +70,7 @@ bench-interfaces: install
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.interfaces
 
 bench-batch: install
-	PYTHONPATH=tests $(BIN)/python -m benchmarks.batch
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.batch $(ARGS)
 
 .venv-peers: benchmarks/peers-requirements.txt
 	$(PYTHON) -m venv $@

@@ -5,6 +5,7 @@ import os
 import subprocess
 import time
 
+import typer
 from chat_server import ChatServer
 from servers import BIN
 
@@ -37,13 +38,24 @@ def peak_megabytes(people):
     return os.wait4(process.pid, 0)[2].ru_maxrss / 1024
 
 
-if __name__ == "__main__":
+def memory():
     for people in (10, 100):
         print(f"{people} people: a peak of {peak_megabytes(people):.0f} MB", flush=True)
+
+
+def concurrency(agent):
     with ChatServer() as server:
         server.script(text=[first_option])
         server.latency = 0.2
-        for agent in ("notes", "penchant"):
-            one, many = (episodes_a_second(agent, server.url, count) for count in (1, 64))
-            print(f"{agent}: {one:.1f} episodes a second, and x{many / one:.1f} with 64 at once")
+        one, many = (episodes_a_second(agent, server.url, count) for count in (1, 64))
+        print(f"{agent}: {one:.1f} episodes a second, and x{many / one:.1f} with 64 at once")
         server.shutdown()
+
+
+def main(trials: list[str] = typer.Argument(None)):  # noqa: B008
+    for name in trials or ("memory", "notes", "penchant"):
+        memory() if name == "memory" else concurrency(name)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -230,7 +230,8 @@ def limits():
 def memory(turns=100_000):
     with opened() as agent:
         rng = random.Random(0)
-        agent.observe("ana", "I love jazz, and I'm allergic to peanuts.")
+        for text in ("I live in Leeds.", "I live in York, and I'm allergic to peanuts."):
+            agent.observe("ana", text)
         asked = agent.request("ana", "I need a bag", options=products("bag", 9, rng))
         agent.answer("ana", asked.id, "Everything else that I own looks like a fire engine.")
         for number in range(turns + 1):

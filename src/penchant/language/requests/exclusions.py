@@ -1,7 +1,9 @@
 """What a message rules out in words that the catalogue does not use."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import compress, islice
+
+import numpy as np
 
 from penchant.domain.constraints import FIRM, GUESS, Term
 from penchant.domain.words import stem
@@ -35,14 +37,14 @@ async def exclusions_left(
     vocabulary, cutoffs = _vocabulary(index), embedder.cutoffs
     said = (name for words in phrases.values() for word in words for name in other_names(word.text))
     vectors, found = await embedder.embed([*vocabulary, *phrases, *said]), []
+    known_words = np.reshape(
+        [vectors[word] for word in vocabulary], (-1, vectors[min(phrases)].size)
+    )
     for phrase, words in phrases.items():
         texts = [name for word in words for name in other_names(word.text)]
-        likeness = {
-            word: max(float(vectors[word] @ vectors[text]) for text in (phrase, *texts))
-            for word in vocabulary
-        }
+        likeness = np.max([known_words @ vectors[text] for text in (phrase, *texts)], axis=0)
         for least in (cutoffs.same_item, cutoffs.related_word):
-            alike = [*texts, *(word for word in vocabulary if likeness[word] >= least)]
+            alike = [*texts, *compress(vocabulary, likeness >= least)]
             mention = Mention(
                 start=words[0].start,
                 end=words[-1].end,
