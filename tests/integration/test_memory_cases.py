@@ -370,3 +370,15 @@ def test_an_order_for_this_task_neither_stays_nor_ends_a_rule(chat):
 def test_a_version_number_is_kept_whole(chat):
     facts = chat.tell("hey, I'm working on a FastAPI service, Python 3.12")
     assert any(fact.text.endswith("Python 3.12") for fact in facts)
+
+
+@pytest.mark.parametrize(
+    ("asked", "said", "held"),
+    [
+        ("Any allergies or dietary needs?", "I prefer gluten free", "gluten free"),
+        ("Who is coming?", "My friend is lactose intolarant, and I eat anything", "lactose"),
+    ],
+)
+def test_a_limit_that_is_put_softly_or_misspelt_is_held(agent, user, asked, said, held):
+    new = agent.observe(user, said, asked=asked).new
+    assert [one.value for one in new if one.stance.firm] == [held]

@@ -38,11 +38,11 @@ OBJECT = (
     r"(?P<thing>[^.;!?]{1,120}?)"
     r"(?=$|[.;!?]|,? (?:but|so|and (?:i|he|she|we|can)|i|can|please|what)\b)"
 )
-ALLERGIC_TO = re.compile(
-    rf"\b(?:allergic to|intolerant (?:to|of)|(?:allerg(?:y|ies)|intolerance) to) {OBJECT}", re.I
-)
+INTOLERANT = r"intol+[aeo]r[ae]n(?:t|ce)"
+"""However it is spelt."""
+ALLERGIC_TO = re.compile(rf"\b(?:al+erg(?:ic|y|ies) to|{INTOLERANT} (?:to|of)) {OBJECT}", re.I)
 ALLERGY = re.compile(
-    r"(?P<thing>(?:[\w-]+,? ){1,4})(?:allerg(?:y|ies)|intoleran(?:t|ce))\b(?! to|.friendly)", re.I
+    rf"(?P<thing>(?:[\w-]+,? ){{1,4}})(?:al+erg(?:y|ies)|{INTOLERANT})\b(?! to|.friendly)", re.I
 )
 ABSTAINS = re.compile(
     rf"\b(?:can'?t|cannot|must not|mustn'?t|doesn'?t|does not) (?:eat|have|drink) {OBJECT}", re.I
@@ -70,6 +70,7 @@ CONDITION = re.compile(
 )
 FOR_LIFE = re.compile(r"allerg|anaphyla|co?eliac", re.IGNORECASE)
 """No date ends such a limit, and nor does a kind word for the thing."""
+ASKS_FOR_LIMITS = re.compile(r"allerg|\bdiet|restriction|intoleran", re.IGNORECASE)
 NAME = re.compile(r"\b(?:for|with) ([A-Z][a-z]+)")
 UNSURE = re.compile(
     r"\b(?:no|not|never|if|whether|used to|outgr[oe]wn?|(?:was|were)(?! (?:\w+ )?diagnosed))\b"
@@ -95,6 +96,24 @@ def with_limits(reading: Reading, table: FoodTable) -> Reading:
         claims.append(_secured(claim, table) if claim.stance.firm else claim)
     told = (c for c in reading.told if not any(_overlap(one, c) for one in spotted))
     return replace(reading, claims=(*claims, *spotted), told=tuple(told))
+
+
+def with_diets(reading: Reading, asked: str, table: FoodTable) -> Reading:
+    """A diet that they name when asked for their restrictions is one, however softly it is put."""
+
+    def is_diet(claim: Claim) -> bool:
+        named = table.mentions(claim.subject)
+        return any(m.foods[0].is_diet and m.end - m.start == len(claim.subject) for m in named)
+
+    if not ASKS_FOR_LIMITS.search(asked):
+        return reading
+    claims = (
+        replace(c, stance=Stance.REQUIRED, lasting=True)
+        if c.stance is Stance.FAVOURITE and not reading.one_off and is_diet(c)
+        else c
+        for c in reading.claims
+    )
+    return replace(reading, claims=tuple(claims))
 
 
 def _secured(limit: Claim, table: FoodTable) -> Claim:

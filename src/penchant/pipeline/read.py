@@ -11,11 +11,12 @@ from penchant.domain.words import folded
 from penchant.language import notes
 from penchant.language.grounding import ground, read_in_view
 from penchant.language.readers.base import Reader, Reading
+from penchant.language.readers.context import question_in
 from penchant.language.readers.passages import clause_at
 from penchant.language.readers.structure import shortened
 from penchant.language.requests.acts import THIS_TASK, says_it_lasts
 from penchant.language.secrets import MASK, NAMED
-from penchant.limits.spotting import is_personal, with_limits
+from penchant.limits.spotting import is_personal, with_diets, with_limits
 from penchant.pipeline.services import Services
 
 SURE_IN_PASSING = 0.8
@@ -35,7 +36,8 @@ async def read(
 
 
 async def read_statement(event: Evidence, reader: Reader, services: Services) -> Reading:
-    return checked(await reader.read(event.quote, asked=event.asked), services)
+    reading = await reader.read(event.quote, asked=event.asked)
+    return checked(with_diets(reading, question_in(event.asked), services.foods), services)
 
 
 def checked(reading: Reading, services: Services) -> Reading:

@@ -145,7 +145,10 @@ class Exchange:
         earlier = await follow.earlier_offer(self._text, last, user, self._services)
         if not earlier or not (option := earlier.occasion.option(earlier.choice)):
             return None
-        learned = await self._learn_in_passing(await self._hear(last))
+        if (heard := await self._hear(last)).adds and heard.found.constraints.narrows:
+            # "The first one was too big" only adds to the search.
+            return None
+        learned = await self._learn_in_passing(heard)
         then = earlier.constraints or Constraints()
         constraints = replace(then, conditions=(*then.conditions, _wish_for(option)))
         record = replace(self._turn(earlier.occasion.request, constraints), at_once=True)

@@ -37,9 +37,8 @@ async def exclusions_left(
     vocabulary, cutoffs = _vocabulary(index), embedder.cutoffs
     said = (name for words in phrases.values() for word in words for name in other_names(word.text))
     vectors, found = await embedder.embed([*vocabulary, *phrases, *said]), []
-    known_words = np.reshape(
-        [vectors[word] for word in vocabulary], (-1, vectors[min(phrases)].size)
-    )
+    width = len(next(iter(vectors.values())))
+    known_words = np.reshape([vectors[word] for word in vocabulary], (-1, width))
     for phrase, words in phrases.items():
         texts = [name for word in words for name in other_names(word.text)]
         likeness = np.max([known_words @ vectors[text] for text in (phrase, *texts)], axis=0)

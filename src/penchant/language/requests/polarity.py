@@ -36,8 +36,11 @@ async def mentions_as_meant(
             # A word of a label is a guess at what they want, but leaves no doubt when ruled out.
             sure = FIRM if (mention.sure, mention.terms[0].field) == (GUESS, "word") else None
             return replace(mention, attitude=Attitude.UNWANTED, sure=sure or mention.sure)
-        after_no = message.is_negated(mention.start, mention.end, within=0)
-        if verdict.favoured > THRESHOLDS.asked_for and not after_no:
+        # A food that is ruled out may be an allergen, so no verdict makes a wish of it.
+        stays = mention.terms[0].field == "food" or message.is_negated(
+            mention.start, mention.end, within=0
+        )
+        if verdict.favoured > THRESHOLDS.asked_for and not stays:
             return replace(mention, attitude=Attitude.WANTED)
         return mention
 
