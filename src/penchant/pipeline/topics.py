@@ -119,7 +119,8 @@ async def _dated(claim: Claim, now: float) -> Claim:
 
 def _has_topic(claim: Claim) -> bool:
     """No hard limit has. What was said of a value in view is weighed with their choices instead."""
-    is_taste = claim.stance in TASTES and not (claim.value or claim.attribute or claim.part_of)
+    in_general = not (claim.value or claim.attribute or claim.part_of)
+    is_taste = in_general and (claim.stance in TASTES or claim.stance.bound)
     return claim.lasting and (claim.stance.verbatim or is_taste)
 
 
