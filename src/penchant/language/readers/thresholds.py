@@ -11,6 +11,8 @@ class Thresholds:
     """A word that names something in view is part of a span. Few are said for nothing."""
     limit: float = 0.5
     """What they are against is a hard limit."""
+    lesser: float = 0.8
+    """What they are against is only liked less. That is never listed, as a dislike would be."""
     need: float = 0.6
     """What they are for is a requirement."""
     lift: float = 0.8
