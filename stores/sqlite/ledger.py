@@ -309,8 +309,9 @@ class SqliteLedger:
         return [encoding.read_unread(body) for (body,) in db.execute(query, self._who(user))]
 
     def _enrol(self, db: sqlite3.Connection, user: str) -> str:
-        key = self._key(db, user) or uuid.uuid4().hex
-        insert(db, "people", user, key=key, namespace=self._namespace, user=hashed(user))
+        if (key := self._key(db, user)) is None:
+            key = uuid.uuid4().hex
+            insert(db, "people", user, key=key, namespace=self._namespace, user=hashed(user))
         return key
 
     @staticmethod

@@ -12,7 +12,7 @@ class Thresholds:
     limit: float = 0.5
     """What they are against is a hard limit."""
     lesser: float = 0.8
-    """What they are against is only liked less. That is never listed, as a dislike would be."""
+    """They only like it less, and do not dislike it. A dislike is listed, and this is not."""
     need: float = 0.6
     """What they are for is a requirement."""
     lift: float = 0.8
