@@ -17,7 +17,7 @@ CENTRE = 256
 """The row of the base model's position table that stands for a distance of zero."""
 EXACT, FURTHEST = 128, 511
 """Distances between these two share rows of the table, on a logarithmic scale."""
-PRECISION = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+PRECISION = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 """Half precision is three times as fast on a CPU that has it, and far slower on any other."""
 OUTPUTS = ("tags", "clauses", "marks", "flags", "verdicts", "replaces")
 

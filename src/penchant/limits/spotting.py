@@ -38,11 +38,11 @@ OBJECT = (
     r"(?P<thing>[^.;!?]{1,120}?)"
     r"(?=$|[.;!?]|,? (?:but|so|and (?:i|he|she|we|can)|i|can|please|what)\b)"
 )
-INTOLERANT = r"intol+[aeo]r[ae]n(?:t|ce)"
-"""However it is spelt."""
-ALLERGIC_TO = re.compile(rf"\b(?:al+erg(?:ic|y|ies) to|{INTOLERANT} (?:to|of)) {OBJECT}", re.I)
+ALLERG, INTOLERANT = r"al+erg", r"intol+[aeo]r[ae]n(?:t|ces?)"
+"""However they are spelt."""
+ALLERGIC_TO = re.compile(rf"\b(?:{ALLERG}(?:ic|y|ies) to|{INTOLERANT} (?:to|of)) {OBJECT}", re.I)
 ALLERGY = re.compile(
-    rf"(?P<thing>(?:[\w-]+,? ){{1,4}})(?:al+erg(?:y|ies)|{INTOLERANT})\b(?! to|.friendly)", re.I
+    rf"(?P<thing>(?:[\w-]+,? ){{1,4}})(?:{ALLERG}(?:y|ies)|{INTOLERANT})\b(?! to|.friendly)", re.I
 )
 ABSTAINS = re.compile(
     rf"\b(?:can'?t|cannot|must not|mustn'?t|doesn'?t|does not) (?:eat|have|drink) {OBJECT}", re.I
@@ -62,15 +62,15 @@ JUST_SAID_I = re.compile(
 )
 DIET_ENDS = re.compile(r"\s*(?:$|[^\w\s]|(?:and|so|but|now|too|diet|since|as|btw|please)\b)", re.I)
 CONDITION = re.compile(
-    r"allerg|intoleran|anaphyla|coeliac|celiac"
+    rf"{ALLERG}|{INTOLERANT}|anaphyla|co?eliac"
     r"|\b(?:i|we)(?:['\u2019]?m|['\u2019]re| am| are| keep| follow)\b(?! look| after)"
     r"|\b(?:i|we) (?:can.?t|cannot|don.?t|do not|must not|only) (?:eat|have|drink)"
     r"|(?<=\w )(?<!you )(?<!please )(?<!and )(?<!just )(?:give|make|bring|kill)s? me\b|\bdoctor\b",
     re.IGNORECASE,
 )
-FOR_LIFE = re.compile(r"allerg|anaphyla|co?eliac", re.IGNORECASE)
+FOR_LIFE = re.compile(rf"{ALLERG}|anaphyla|co?eliac", re.IGNORECASE)
 """No date ends such a limit, and nor does a kind word for the thing."""
-ASKS_FOR_LIMITS = re.compile(r"allerg|\bdiet|restriction|intoleran", re.IGNORECASE)
+ASKS_FOR_LIMITS = re.compile(rf"{ALLERG}|{INTOLERANT}|\bdiet|restriction", re.IGNORECASE)
 NAME = re.compile(r"\b(?:for|with) ([A-Z][a-z]+)")
 UNSURE = re.compile(
     r"\b(?:no|not|never|if|whether|used to|outgr[oe]wn?|(?:was|were)(?! (?:\w+ )?diagnosed))\b"

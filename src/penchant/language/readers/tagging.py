@@ -172,9 +172,7 @@ def _likeliest(chances: Chances) -> tuple[str, float]:
     lasting = [name for name in side if name in STANCES]
     passing = [name for name in side if name not in STANCES]
     name = max(max(lasting, passing, key=lambda names: total(*names)), key=total)
-    if name == "less" and total(name) < THRESHOLDS.lesser * total(name, "dislike"):
-        name = "dislike"
-    elif name in ("dislike", "limit", "never"):
+    if name in ("dislike", "limit", "never"):
         firm = total("limit", "never") > THRESHOLDS.limit
         name = max("limit", "never", key=total) if firm else "dislike"
     elif name == "need" and total(name) < THRESHOLDS.need:

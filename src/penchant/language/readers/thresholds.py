@@ -11,8 +11,6 @@ class Thresholds:
     """A word that names something in view is part of a span. Few are said for nothing."""
     limit: float = 0.5
     """What they are against is a hard limit."""
-    lesser: float = 0.8
-    """They only like it less, and do not dislike it. A dislike is listed, and this is not."""
     need: float = 0.6
     """What they are for is a requirement."""
     lift: float = 0.8
