@@ -10,7 +10,7 @@ from onnx.helper import make_node, make_opsetid
 from onnx.numpy_helper import from_array, to_array
 from safetensors.torch import load_file, save_file
 
-from training.network import OUTPUTS, WIDTH, Adapted, Network
+from training.network import OUTPUTS, Adapted, Network
 
 CONSTANTS = {"step": np.float32(1 / 127), "zero": np.uint8(128), "tiny": np.float32(1e-6)}
 
@@ -30,7 +30,7 @@ def export(network: Network, stem: Path) -> None:
     by_token = {0: "batch", 1: "length"}
     torch.onnx.export(
         network,
-        (torch.zeros(2, 7, WIDTH), torch.ones(2, 7)),
+        (torch.zeros(2, 7, network.width), torch.ones(2, 7)),
         buffer,
         input_names=["embedded", "mask"],
         output_names=list(OUTPUTS),

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import TypeVar
 
 import torch
-from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from tokenizers import Encoding, Tokenizer
 from torch import Tensor
 
+from penchant.language.hub import model_file
 from penchant.language.readers import labels
+from penchant.language.readers.network import WORDS
 from training.corpus import WEIGHTS
 from training.network import OUTPUTS, PRECISION, Network
 
@@ -46,15 +47,12 @@ def command_line(parser: argparse.ArgumentParser, passes: int) -> argparse.Names
 
 
 class Trainee:
-    """The base model, with fresh updates and heads."""
+    """The base model of a network, with fresh updates and heads."""
 
-    def __init__(self) -> None:
-        def download(name: str) -> str:
-            return str(hf_hub_download(labels.BASE_MODEL, name, revision=labels.BASE_REVISION))
-
-        base = load_file(download("model.safetensors"))
-        self._words = base["deberta.embeddings.word_embeddings.weight"]
-        self.tokenizer = Tokenizer.from_file(download("tokenizer.json"))
+    def __init__(self, name: str) -> None:
+        base = load_file(model_file(*labels.BASES[name], "model.safetensors"))
+        self._words = base[WORDS]
+        self.tokenizer = Tokenizer.from_file(str(model_file(*labels.SMALL, "tokenizer.json")))
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(labels.MAX_TOKENS)
         self.network = Network(base)

@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from penchant.language.readers.labels import CLAUSES, FLAGS, MARKS, MAX_TOKENS, TAGS, VERDICTS
 
-WIDTH, HEADS, LAYERS, RANK = 384, 6, 12, 16
+HEAD_WIDTH, LAYERS, RANK = 64, 12, 16
 CENTRE = 256
 """The row of the base model's position table that stands for a distance of zero."""
 EXACT, FURTHEST = 128, 511
@@ -45,8 +45,9 @@ class Adapted(nn.Module):
 
 
 def _norm(base: dict[str, Tensor], name: str) -> nn.LayerNorm:
-    norm = nn.LayerNorm(WIDTH, eps=1e-7)
-    norm.load_state_dict({part: base[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias")})
+    parts = {part: base[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias")}
+    norm = nn.LayerNorm(len(parts["bias"]), eps=1e-7)
+    norm.load_state_dict(parts)
     return norm
 
 
@@ -61,6 +62,7 @@ class Layer(nn.Module):
         self.widen = Adapted(base, f"{name}.intermediate.dense")
         self.narrow = Adapted(base, f"{name}.output.dense")
         self.narrow_norm = _norm(base, f"{name}.output")
+        self.heads = len(self.query.bias) // HEAD_WIDTH
 
     def forward(
         self, x: Tensor, padding: Tensor, positions: Tensor, near: slice, distance: Tensor
@@ -70,7 +72,7 @@ class Layer(nn.Module):
             return split(layer(positions)[:, near] if layer.merged else layer(positions[:, near]))
 
         def split(y: Tensor) -> Tensor:
-            return y.reshape(y.shape[0], -1, HEADS, WIDTH // HEADS).transpose(1, 2)
+            return y.reshape(y.shape[0], -1, self.heads, HEAD_WIDTH).transpose(1, 2)
 
         query, key, value = split(self.query(x)), split(self.key(x)), split(self.value(x))
         scores = query @ key.transpose(2, 3)
@@ -78,7 +80,7 @@ class Layer(nn.Module):
         to_position = query @ project(self.key).transpose(2, 3)
         from_position = project(self.query) @ key.transpose(2, 3)
         scores = scores + to_position.gather(3, index) + from_position.gather(2, index)
-        attention = (scores / math.sqrt(3 * WIDTH // HEADS) + padding).softmax(-1)
+        attention = (scores / math.sqrt(3 * HEAD_WIDTH) + padding).softmax(-1)
         mixed = self.mix((attention @ value).transpose(1, 2).flatten(2))
         x = self.mix_norm(x + mixed)
         fed = self.narrow(functional.gelu(self.widen(x)))
@@ -99,12 +101,13 @@ class Network(nn.Module):
             Layer(base, f"deberta.encoder.layer.{index}") for index in range(LAYERS)
         )
         self.pool = Adapted(base, "pooler.dense")
-        self.tags = nn.Linear(WIDTH, len(TAGS))
-        self.clauses = nn.Linear(WIDTH, len(CLAUSES))
-        self.marks = nn.Linear(WIDTH, len(MARKS))
-        self.replaces = nn.Linear(WIDTH, 1)
-        self.flags = nn.Linear(WIDTH, len(FLAGS))
-        self.verdicts = nn.Linear(WIDTH, len(VERDICTS))
+        self.width = len(self.pool.bias)
+        self.tags = nn.Linear(self.width, len(TAGS))
+        self.clauses = nn.Linear(self.width, len(CLAUSES))
+        self.marks = nn.Linear(self.width, len(MARKS))
+        self.replaces = nn.Linear(self.width, 1)
+        self.flags = nn.Linear(self.width, len(FLAGS))
+        self.verdicts = nn.Linear(self.width, len(VERDICTS))
         # Each verdict starts as the nearest of contradiction (0), entailment (1) and neutral (2).
         nearest = [{"none": 2, "maybe": 2, "dislike": 0}.get(verdict, 1) for verdict in VERDICTS]
         self.verdicts.load_state_dict(

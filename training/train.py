@@ -59,7 +59,7 @@ def main() -> None:
     parser.add_argument("--blend", type=float, default=1, help="how far to move from the start")
     parser.add_argument("--new", nargs="*", default=(), help="files to dwell on, when resuming")
     arguments = command_line(parser, passes=8)
-    trainee, corpus = Trainee(), Corpus(seed=0)
+    trainee, corpus = Trainee("reader"), Corpus(seed=0)
     if arguments.resume:
         restore(trainee.network, WEIGHTS / "reader")
     new = {line for pattern in arguments.new for line in read_lines(pattern)}

@@ -13,7 +13,9 @@ from training.export import export
 from training.fitting import Trainee, command_line
 from training.hint_files import NO_VALUE, Hint, read_hints, values_by_kind
 
-BATCH, VALUES = 12, 3
+BATCH, VALUES, RATE = 12, 3, 6e-4
+FROZEN = 4
+"""So many of the lowest layers stay as they are, which saves their backward pass."""
 NO_HINTS = 0.1
 """How many of the reader's sentences with no taste in them go with each hint."""
 Group = tuple[list[tuple[str, str]], int]
@@ -49,12 +51,14 @@ def loss_of(trainee: Trainee, batch: list[Group]) -> Tensor:
 
 
 def main() -> None:
-    arguments = command_line(argparse.ArgumentParser(description=__doc__), passes=3)
-    trainee, corpus, hints = Trainee(), Corpus(seed=0), list(read_hints())
+    arguments = command_line(argparse.ArgumentParser(description=__doc__), passes=1)
+    trainee, corpus, hints = Trainee("hints"), Corpus(seed=0), list(read_hints())
+    for module in (trainee.network.input_norm, *trainee.network.layers[:FROZEN]):
+        module.requires_grad_(False)
     plain = (corpus.fill(line) for line in read_lines() if not set("[<>") & set(line))
     idle = [one.text for one in plain if len(one.text.split()) > 5]
     passes = [draw_batches(hints, idle, corpus.random) for _ in range(arguments.passes)]
-    trainee.fit(passes, loss_of, 1.2e-3)
+    trainee.fit(passes, loss_of, RATE)
     export(trainee.network, arguments.out / "hints")
 
 

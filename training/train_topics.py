@@ -75,7 +75,7 @@ def loss_of(trainee: Trainee, batch: list[tuple[Encoding, bool]]) -> Tensor:
 
 def main() -> None:
     arguments = command_line(argparse.ArgumentParser(description=__doc__), passes=2)
-    trainee, corpus, passes = Trainee(), Corpus(seed=0), []
+    trainee, corpus, passes = Trainee("topics"), Corpus(seed=0), []
     restore(trainee.network, WEIGHTS / "reader")
     for _ in range(arguments.passes):
         pairs = chain(updates(corpus), *(restatements(corpus.random) for _ in range(2)))

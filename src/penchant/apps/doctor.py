@@ -48,6 +48,7 @@ def _checks(given: dict[str, Any]) -> Iterator[tuple[str, Check]]:
         yield "Chroma", partial(_chroma, settings.chroma_url)
     yield "embedder", _embedder
     yield "local reader", _local_reader
+    yield "reader of hints", _hints
     for role in ("assistant", "judge", "reader"):
         if Settings.model_named(os.environ, role, given):
             yield f"{role} model", partial(_model, role, given)
@@ -81,6 +82,11 @@ def _local_reader() -> str:
     if not asyncio.run(LocalReader().read(SAMPLE)).claims:
         raise ModelError(f"It found no taste in {SAMPLE!r}. Install Penchant again.")
     return "it reads"
+
+
+def _hints() -> str:
+    asyncio.run(LocalReader().weigh_hint(SAMPLE, [SAMPLE]))
+    return "it is downloaded, and loads"
 
 
 def _model(role: str, given: dict[str, Any]) -> str:

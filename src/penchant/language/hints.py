@@ -1,5 +1,6 @@
 """Words that name no value, and tell of a habit or a circumstance that calls for one."""
 
+import heapq
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -17,8 +18,6 @@ FEWEST_WORDS = 5
 MOST_VALUES = 24
 LIKELY, POSSIBLE, UNLIKELY = 0.98, 0.3, 0.1
 """The chances that words hold a hint, before they are weighed."""
-LIKENESS_WEIGHT, TEMPERATURE = 12.0, 1.8
-USUAL_LIKENESS = 0.25
 LEAST_CHANCE, LEAST_TOTAL = 0.1, 0.3
 """For one value, and for all of them together."""
 
@@ -66,14 +65,10 @@ async def hinted(
         value: (value.slot.kind, spoken(value.slot.attribute or "choice"), trait.words)
         for value, trait in traits.items()
     }
-    phrases = {value: "{} {}: {}".format(*parts) for value, parts in names.items()}
-    vectors = await embedder.embed([text, *phrases.values()])
-    likeness = {value: float(vectors[text] @ vectors[one]) for value, one in phrases.items()}
-    values = sorted(likeness, key=likeness.__getitem__, reverse=True)[:MOST_VALUES]
+    values = await _likeliest(text, names, embedder)
     if not (scores := await reader.weigh_hint(text, [hint_hypothesis(*names[v]) for v in values])):
         return []
-    alike = np.array([likeness[value] for value in values]) - USUAL_LIKENESS
-    odds = np.exp((scores + LIKENESS_WEIGHT * alike) / TEMPERATURE) * prior / len(values)
+    odds = np.exp(scores) * prior / len(values)
     chances = dict(zip(values, (odds / (odds.sum() + 1 - prior)).tolist(), strict=True))
     likely = {value: share for value, share in chances.items() if share > LEAST_CHANCE}
     if sum(likely.values()) < LEAST_TOTAL:
@@ -89,3 +84,14 @@ async def hinted(
         )
         for value, share in likely.items()
     ]
+
+
+async def _likeliest(
+    text: str, names: Mapping[Value, tuple[str, str, str]], embedder: Embedder
+) -> list[Value]:
+    """As many values as the network is to weigh. Each is named by kind, attribute and value."""
+    if len(names) <= MOST_VALUES:
+        return [*names]
+    phrases = {value: "{} {}: {}".format(*parts) for value, parts in names.items()}
+    vectors = await embedder.embed([text, *phrases.values()])
+    return heapq.nlargest(MOST_VALUES, names, lambda value: vectors[text] @ vectors[phrases[value]])

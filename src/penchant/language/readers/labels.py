@@ -1,5 +1,7 @@
 """The outputs of the reader's network, in order. Training and inference share them."""
 
+from typing import NamedTuple
+
 STANCES = (
     *("love", "like", "fine", "less", "dislike"),
     *("limit", "never", "need", "lift", "max", "min"),
@@ -15,8 +17,18 @@ VERDICTS = ("none", "love", "like", "fine", "dislike", "maybe")
 STAND_INS = ("alpha", "beta", "gamma", "delta")
 """Words that take the place of long names in view."""
 
-BASE_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
-BASE_REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
+
+class Base(NamedTuple):
+    """A pretrained model on huggingface.co."""
+
+    repository: str
+    revision: str
+
+
+SMALL = Base("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24")
+LARGE = Base("cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7")
+BASES = {"reader": SMALL, "topics": SMALL, "hints": LARGE}
+"""By network. A hint takes knowledge of the world, which the small model lacks."""
 MAX_TOKENS = 256
 
 

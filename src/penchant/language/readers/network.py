@@ -1,10 +1,10 @@
-"""Run the reader's networks: the NLI cross-encoder with a low-rank update and heads for each."""
+"""Run the reader's networks: an NLI cross-encoder with a low-rank update and heads for each."""
 
 import threading
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ from penchant.language.hub import model_file, open_session, padded
 from penchant.language.readers import labels
 
 WEIGHTS = Path(__file__).parent / "weights"
+WORDS = "deberta.embeddings.word_embeddings.weight"
 BATCH_TOKENS = 512
 EXCLUSIVE = ("tags", "clauses", "verdicts")
 """The heads whose chances add up to one."""
@@ -32,31 +33,29 @@ class Output(NamedTuple):
 
 
 @cache
-def _base() -> tuple[Tokenizer, Any]:
-    """The tokenizer and the base model's weights, which the networks share."""
-
-    def download(file: str) -> Path:
-        return model_file(labels.BASE_MODEL, labels.BASE_REVISION, file)
-
-    tokenizer = Tokenizer.from_file(str(download("tokenizer.json")))
+def _tokenizer() -> Tokenizer:
+    """Both base models have the same one."""
+    tokenizer = Tokenizer.from_file(str(model_file(*labels.SMALL, "tokenizer.json")))
     tokenizer.no_padding()
     tokenizer.enable_truncation(labels.MAX_TOKENS)
     # A person's "[SEP]" is text like any other.
     tokenizer.encode_special_tokens = True
-    return tokenizer, safe_open(download("model.safetensors"), "numpy")
+    return tokenizer
 
 
 class Network:
     def __init__(self, name: str) -> None:
-        self.tokenizer, base = _base()
-        # Two thirds of the model is this table; reading rows on demand keeps it out of memory.
-        self._words = base.get_slice("deberta.embeddings.word_embeddings.weight")
+        self.tokenizer, base = _tokenizer(), model_file(*labels.BASES[name], "model.safetensors")
+        # Most of the model is this table; reading rows on demand keeps it out of memory.
+        self._words = safe_open(base, "numpy").get_slice(WORDS)
         updates = load_file(WEIGHTS / f"{name}.safetensors")
         weights = {}
         for layer in {key.rpartition(".")[0] for key in updates}:
             # In single precision, the result would depend on the number of threads.
             update = updates[f"{layer}.down"].astype(np.float64) @ updates[f"{layer}.up"]
-            matrix = base.get_tensor(f"{layer}.weight").T + update.astype(np.float32)
+            # What is read of the file stays in memory for as long as it is open.
+            with safe_open(base, "numpy") as file:
+                matrix = file.get_tensor(f"{layer}.weight").T + update.astype(np.float32)
             weights[f"{layer}.scale"] = scale = np.abs(matrix).max(axis=0) / np.float32(LEVELS)
             weights[layer] = np.rint(matrix / scale).astype(np.int8, order="C")
         self._session = open_session(WEIGHTS / f"{name}.onnx", weights)
