@@ -21,11 +21,12 @@ def first_option(body):
     return json.loads(next(line for line in said[0].splitlines() if line.startswith("{")))["id"]
 
 
-def episodes_a_second(agent, url, concurrency):
-    benchmark = Embodied(users=concurrency, passes=1)
-    job = Job(
-        benchmark=benchmark, cast=Cast(agent=agent, model=url), pace=Pace(concurrency=concurrency)
+def episodes_a_second(agent, url, concurrency, scheduler=None):
+    benchmark, pace = (
+        Embodied(users=concurrency, passes=1),
+        Pace(concurrency=concurrency, scheduler=scheduler),
     )
+    job = Job(benchmark=benchmark, cast=Cast(agent=agent, model=url), pace=pace)
     started = time.perf_counter()
     scores = simulate(job)
     assert not scores["failed"], scores["errors"]
@@ -49,6 +50,9 @@ def concurrency(agent):
         server.latency = 0.2
         one, many = (episodes_a_second(agent, server.url, count) for count in (1, 64))
         print(f"{agent}: {one:.1f} episodes a second, and x{many / one:.1f} with 64 at once")
+        if agent == "penchant":
+            spread = episodes_a_second(agent, server.url, 64, "local")
+            print(f"{agent}: x{spread / one:.1f} with 64 at once, in a process for each core")
         server.shutdown()
 
 

@@ -1,10 +1,11 @@
 """Tell a slip of the keyboard from a real word, and find the word that was meant."""
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import islice
+from threading import Condition
 from typing import Any
 
+from cachetools import cached
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -15,8 +16,9 @@ SHORTEST, TWO_SLIPS_FROM = 4, 8
 """The lengths of word at which one slip, and two, are allowed for."""
 
 
-@cache
+@cached({}, condition=Condition())
 def _dictionary() -> Any:
+    """Threads that come while it loads wait for that copy."""
     from spellchecker import SpellChecker
 
     return SpellChecker().word_frequency

@@ -13,11 +13,8 @@ from penchant.rubrics.critic import Critic
 from penchant.rubrics.parsing import parse
 from penchant.rubrics.prose import Prose
 
-FULL_WEIGHT = 0.8
-"""A criterion that is less sure than this counts for less. It may be a side effect of an edit."""
-
 Criteria = Mapping[str, float]
-"""The confidence in each, by its text."""
+"""The confidence in each, by its text. It is the weight of the criterion in a score."""
 
 log = logging.getLogger("penchant")
 
@@ -36,7 +33,7 @@ def counted(text: str, criteria: Criteria, critic: Critic | None) -> Verdict:
                 Mark(criterion=criterion, score=round(score * 1.0, 4), passed=score >= 0.5)
             )
     scores = {mark.criterion: mark.score for mark in marks if mark.score is not None}
-    weights = [min(criteria[criterion] / FULL_WEIGHT, 1) for criterion in scores]
+    weights = [criteria[criterion] for criterion in scores]
     return Verdict(score=fmean(scores.values(), weights) if scores else 0.0, marks=tuple(marks))
 
 
