@@ -160,6 +160,20 @@ def test_errands_and_other_peoples_words_teach_nothing(chat, text):
     assert chat.tell(text) == []
 
 
+@pytest.mark.parametrize(
+    "before",
+    [
+        "",
+        "From the invitation:\n> We'll be serving satay.\n",
+        "Hal says: I'm making satay.\n\n",
+        "From: Hal\nSubject: Dinner\n\nI'm making satay.\n\n",
+    ],
+)
+def test_an_allergy_that_runs_on_into_their_own_request_is_theirs(chat, before):
+    held = chat.tell(f"{before}I'm allergic to peanuts. Write a reply.")
+    assert [one.text for one in held] == ["must never have peanuts"]
+
+
 @pytest.mark.parametrize("lines", [1, 400])
 def test_the_own_part_of_a_very_long_message_is_read_and_only_that_is_evidence(chat, lines):
     pasted = "> I love anchovies, and the ferry left at noon.\n" * lines
