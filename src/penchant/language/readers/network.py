@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,7 +47,8 @@ class Network:
     def __init__(self, name: str) -> None:
         self.tokenizer, base = _tokenizer(), model_file(*labels.BASES[name], "model.safetensors")
         # Most of the model is this table; reading rows on demand keeps it out of memory.
-        self._words = safe_open(base, "numpy").get_slice(WORDS)
+        table: Any = safe_open(base, "numpy")
+        self._words = table.get_slice(WORDS)
         updates = load_file(WEIGHTS / f"{name}.safetensors")
         weights = {}
         for layer in {key.rpartition(".")[0] for key in updates}:
