@@ -113,3 +113,10 @@ def test_a_description_is_read_whole_against_what_bears_on_it(agent, user, pick)
     ]
     for options in (plans, plans[::-1]):
         assert pick(options, "What shall I do on Saturday?") == plans[1]
+
+
+def test_a_hint_is_found_among_more_values_than_are_weighed(agent, user):
+    extras = [*(f"wing {number}" for number in range(40)), "swimming pool"]
+    turn = agent.request(user, "A hotel", options=among("hotel", "has", *extras), max_questions=1)
+    turn = agent.answer(user, turn.id, "I do forty lengths of backstroke before breakfast.")
+    assert turn.choice.label == "swimming pool"

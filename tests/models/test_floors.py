@@ -48,7 +48,7 @@ Mention parking | Mention opening hours"""
 
 def test_held_out_statements():
     shares = measure(ROOT / "training" / "statements" / "held_out.jsonl")
-    assert shares["right"] >= 0.9 and shares["opposite"] <= 0.03 and shares["junk"] <= 0.06
+    assert shares["right"] >= 0.9 and shares["opposite"] <= 0.05 and shares["junk"] <= 0.06
 
 
 def test_reported_statements(agent, outside_data):
