@@ -89,7 +89,7 @@ def test_the_doctor_passes_what_works(cli, shared, server):
     server.script(reading=[reading(taste("I love jazz", "jazz"))])
     servers = "--redis-url", shared["redis_url"], "--chroma-url", shared["chroma_url"]
     said = cli("doctor", "--model", server.url, *servers)
-    assert said.count("ok ") == 7 and "FAILED" not in said
+    assert said.count("ok ") == 8 and "FAILED" not in said
 
 
 @pytest.mark.parametrize(
