@@ -22,10 +22,8 @@ def first_option(body):
 
 
 def episodes_a_second(agent, url, concurrency, scheduler=None):
-    benchmark, pace = (
-        Embodied(users=concurrency, passes=1),
-        Pace(concurrency=concurrency, scheduler=scheduler),
-    )
+    benchmark = Embodied(users=concurrency, passes=1)
+    pace = Pace(concurrency=concurrency, scheduler=scheduler)
     job = Job(benchmark=benchmark, cast=Cast(agent=agent, model=url), pace=pace)
     started = time.perf_counter()
     scores = simulate(job)

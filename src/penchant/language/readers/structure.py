@@ -35,8 +35,9 @@ def pieces(text: str) -> list[Stretch]:
 
 
 def set_off(text: str, guess: Stretch) -> list[Stretch]:
-    """What seems to be pasted, less a last line that runs on into their own words with no mark.
+    """The part of `guess`, which the network took for pasted text, that counts as pasted.
 
+    Its last line does not, if their own words follow on that line with no colon or quotation mark.
     An allergy in such a line is likelier to be theirs than not, and must not be lost.
 
     >>> set_off("Hal is making satay.\\nI'm allergic to nuts. Write a reply.", (0, 42))
