@@ -14,10 +14,11 @@ from pydantic import ValidationError
 
 from penchant.domain.catalogue import Catalogue
 from penchant.domain.checks import MAX_ID, MAX_OPTIONS, MAX_ROLES, check_sizes, checked_text
-from penchant.domain.evidence import IN_ORDER, Evidence, Unread
+from penchant.domain.evidence import IN_ORDER, Evidence, Occasion, Unread
 from penchant.domain.turns import TurnRecord
 from penchant.errors import DamageError, FormatError, InvalidInputError
 from penchant.stores import schema
+from penchant.stores.words import Record, taken_apart
 
 MOST_RECORDS = 1_000_000
 LARGE = 200
@@ -34,8 +35,8 @@ class Export(NamedTuple):
     unread: list[Unread]
 
 
-def write_evidence(evidence: Evidence) -> str:
-    return schema.Evidence.model_validate(evidence).model_dump_json(exclude_defaults=True)
+def write_evidence(evidence: Evidence) -> Record:
+    return taken_apart(_plain(schema.Evidence.model_validate(evidence)))
 
 
 def read_evidence(body: str | bytes) -> Evidence:
@@ -54,11 +55,21 @@ def read_unread(body: str | bytes) -> Unread:
     return unread
 
 
-def write_turn(turn: TurnRecord) -> str:
+def write_turn(turn: TurnRecord) -> Record:
     occasion = turn.occasion
-    if len(occasion.options) <= LARGE:
-        return schema.Turn.model_validate(turn).model_dump_json(exclude_defaults=True)
+    if len(occasion.options) > LARGE:
+        sample = replace(turn, occasion=replace(occasion, options=occasion.options[:1]))
+        body = _plain(schema.Turn.model_validate(sample))
+        body["occasion"]["options"] = _large_options(occasion)
+    else:
+        body = _plain(schema.Turn.model_validate(turn))
+    if turn.text is not None:
+        # The assistant wrote this, so it stays in the turn.
+        body["text"] = orjson.Fragment(orjson.dumps(turn.text))
+    return taken_apart(body)
 
+
+def _large_options(occasion: Occasion) -> orjson.Fragment:
     def encoded() -> tuple[bytes, bytes]:
         plain = _plain(schema.Occasion.model_validate(occasion))
         return orjson.dumps(plain["options"]), _digest(plain)
@@ -66,10 +77,7 @@ def write_turn(turn: TurnRecord) -> str:
     options, digest = occasion.catalogue.derived("stored", encoded)
     with _mutex:
         _large[digest] = occasion.catalogue
-    sample = replace(turn, occasion=replace(occasion, options=occasion.options[:1]))
-    body = _plain(schema.Turn.model_validate(sample))
-    body["occasion"]["options"] = orjson.Fragment(options)
-    return orjson.dumps(body).decode()
+    return orjson.Fragment(options)
 
 
 def read_turn(body: str | bytes) -> TurnRecord:

@@ -5,7 +5,7 @@ means, and they never change: a change to a domain class is met in `load`, or wi
 """
 
 from threading import Lock
-from typing import Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from cachetools import LRUCache, cached
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -16,7 +16,7 @@ from penchant.domain.roles import Role
 
 FORMAT = 3
 
-Scalar = bool | int | float | str
+Scalar = bool | Annotated[int, Field(gt=-(2**63), lt=2**63)] | float | str
 Sort = Literal["label", "category", "member", "direction", "number", "item"]
 Value = tuple[tuple[Sort, str, str, str], str]
 """The sort, kind, attribute and member of a slot, and a name in it."""

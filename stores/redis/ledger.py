@@ -14,9 +14,10 @@ from penchant.stores.database import threaded
 from penchant.stores.feed import KEPT, OutEvent
 from penchant.stores.ledger import UNLOCKED, Changes
 from penchant.stores.redis.leases import Leases
-from penchant.stores.redis.scripts import EXPIRE, TAIL, WRITE
+from penchant.stores.redis.scripts import EXPIRE, RECORDS, TAIL, WRITE, whole
 from penchant.stores.redis.space import RedisSpace
 from penchant.stores.redis.streams import OUT
+from penchant.stores.words import taken_apart
 
 OWN = (
     "lock",
@@ -29,6 +30,7 @@ OWN = (
     "briefs",
     "marks",
     "events",
+    "words",
 )
 EVENTS_LAST = 7 * 24 * 3600
 SHARED = ("keys", "waiting", "paused", "owners", "tally", "expiring", OUT)
@@ -39,6 +41,7 @@ class RedisLedger:
         self._space, self._redis, self._leases = space, space.redis, Leases(space)
         self._script = space.redis.register_script(WRITE)
         self._read_tail = space.redis.register_script(TAIL)
+        self._read_records = space.redis.register_script(RECORDS)
         self.lock = self._leases.lock
 
     def close(self) -> None:
@@ -52,14 +55,14 @@ class RedisLedger:
         """A version is a count and a checksum, since a restored Redis may have gone back."""
         count = version >> 32
         found, bodies, unread = self._tail(user, max(count - 1, 0))
-        whole = found != key or (count > 0 and version != _version(count, bodies[:1]))
-        if whole and count:
+        anew = found != key or (count > 0 and version != _version(count, bodies[:1]))
+        if anew and count:
             found, bodies, unread = self._tail(user, 0)
         elif count:
             bodies = bodies[1:]
-        if bodies or whole:
-            version = _version((0 if whole else count) + len(bodies), bodies)
-        return Changes(found, version, [*map(encoding.read_evidence, bodies)], unread, whole)
+        if bodies or anew:
+            version = _version((0 if anew else count) + len(bodies), bodies)
+        return Changes(found, version, [*map(encoding.read_evidence, bodies)], unread, anew)
 
     changes = threaded(changes_now)
 
@@ -85,12 +88,11 @@ class RedisLedger:
 
     @threaded
     def bodies(self, user: str) -> tuple[list[str], list[str], list[str]]:
-        found = (
-            self._redis.lrange(self._space.person(user, "evidence"), 0, -1),
-            *(self._redis.hvals(self._space.person(user, name)) for name in ("turns", "unread")),
+        return (
+            self._records(user, "evidence", "LRANGE", 0, -1),
+            self._records(user, "turns", "HVALS"),
+            self._records(user, "unread", "HVALS"),
         )
-        evidence, turns, unread = ([b.decode(errors="replace") for b in own] for own in found)
-        return evidence, turns, unread
 
     @threaded
     def scrub(self) -> None:
@@ -103,7 +105,7 @@ class RedisLedger:
 
     @threaded
     def save_briefs(self, user: str, briefs: Mapping[str, str], expires: float | None) -> None:
-        self._write(user, briefs=dict(briefs), expires=expires is not None and repr(expires))
+        self._write(user, briefs=dict(briefs), expires=_end(expires))
 
     @threaded
     def rewrite(
@@ -131,8 +133,7 @@ class RedisLedger:
 
     @threaded
     def turn(self, user: str, turn_id: str) -> TurnRecord | None:
-        body = self._redis.hget(self._space.person(user, "turns"), turn_id)
-        return encoding.read_turn(body) if body else None
+        return next(map(encoding.read_turn, self._records(user, "turns", "HMGET", turn_id)), None)
 
     async def last_turn(self, user: str, conversation: str | None) -> TurnRecord | None:
         about = self._space.person(user, "about")
@@ -141,7 +142,7 @@ class RedisLedger:
 
     @threaded
     def turns(self, user: str) -> list[TurnRecord]:
-        bodies = self._redis.hvals(self._space.person(user, "turns"))
+        bodies = self._records(user, "turns", "HVALS")
         return sorted(map(encoding.read_turn, bodies), key=lambda turn: turn.at)
 
     @threaded
@@ -201,10 +202,14 @@ class RedisLedger:
         present = self._redis.smismember(name, list(among)) if among else []
         return {one for one, there in zip(among, present, strict=True) if there}
 
-    def _tail(self, user: str, start: int) -> tuple[str | None, list[bytes], list[Unread]]:
-        keys = [self._space.person(user, name) for name in ("about", "evidence", "unread")]
-        key, bodies, waiting = self._read_tail(keys, [start])
-        return _text(key), bodies, _in_order(waiting)
+    def _tail(self, user: str, start: int) -> tuple[str | None, list[str], list[Unread]]:
+        keys = [self._space.person(user, one) for one in ("about", "evidence", "unread", "words")]
+        key, waiting, *records = self._read_tail(keys, [start])
+        return _text(key), whole(*records), _in_order(waiting)
+
+    def _records(self, user: str, name: str, *command: str | int) -> list[str]:
+        keys = [self._space.person(user, name), self._space.person(user, "words")]
+        return whole(*self._read_records(keys, command))
 
     def _write(
         self,
@@ -218,11 +223,11 @@ class RedisLedger:
         work = {
             "evidence": [(one.id, encoding.write_evidence(one)) for one in evidence],
             "turns": [
-                (t.id, encoding.write_turn(t), _last(t.conversation), repr(t.at), _expiry(t))
+                (t.id, encoding.write_turn(t), _last(t.conversation), repr(t.at), _end(t.expires))
                 for t in turns
             ],
             "unread": [(one.event.id, encoding.write_unread(one)) for one in unread],
-            "events": [json.dumps(one) for one in events],
+            "events": [*map(taken_apart, events)],
             "events_end": repr(time.time() + EVENTS_LAST),
             "read": [],
         }
@@ -242,13 +247,13 @@ def _last(conversation: str | None) -> str:
     return f"last:{conversation or ''}"
 
 
-def _expiry(turn: TurnRecord) -> str | bool:
+def _end(expires: float | None) -> str | bool:
     """The script takes JSON's null for a value, and false for none."""
-    return turn.expires is not None and repr(turn.expires)
+    return expires is not None and repr(expires)
 
 
-def _version(count: int, bodies: list[bytes]) -> int:
-    return count << 32 | zlib.crc32(bodies[-1]) if bodies else 0
+def _version(count: int, bodies: list[str]) -> int:
+    return count << 32 | zlib.crc32(bodies[-1].encode()) if bodies else 0
 
 
 def _in_order(bodies: list[bytes]) -> list[Unread]:

@@ -5,7 +5,7 @@ words: `in` names the person's own hash, which has the JSON under the entry's id
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -13,6 +13,7 @@ from redis import ResponseError
 
 from penchant.stores.database import store_errors, threaded
 from penchant.stores.feed import KEPT, OutEvent
+from penchant.stores.redis.scripts import RECORDS, whole
 from penchant.stores.redis.space import RedisSpace
 
 IN, OUT, DEAD = "events:in", "events:out", "events:dead"
@@ -55,14 +56,23 @@ class RedisFeed:
     def read(self, after: str, seconds: float) -> list[tuple[str, OutEvent]]:
         with store_errors():
             found = self._redis.xread({self._stream: after}, PAGE, int(1000 * seconds) or None)
-            entries = _followed(self._redis, [entry for _, own in found or () for entry in own])
+            entries = [entry for _, own in found or () for entry in own]
+            holders = {at: fields[b"in"] for at, fields in entries if b"in" in fields}
+            steps = self._redis.pipeline(transaction=False)
+            for at, holder in holders.items():
+                words = holder.removesuffix(b"events") + b"words"
+                steps.eval(RECORDS, 2, holder, words, "HMGET", at)
+            records = zip(holders, steps.execute(), strict=True)
+        held = {at: body for at, own in records for body in whole(*own)}
         # One that was erased still moves the cursor on.
-        return [(at.decode(), json.loads(fields.get(b"event", "{}"))) for at, fields in entries]
+        return [
+            (at.decode(), json.loads(held.get(at) or fields.get(b"event", "{}")))
+            for at, fields in entries
+        ]
 
     @threaded
     def erase(self, user: str) -> None:
-        self._redis.delete(self._space.person(user, "events"))
-        # Earlier releases put the events themselves in the stream, so those come first.
+        """The ledger erases the events that entries point at. Format 2 put them in the stream."""
         has_words = any(
             b"event" in fields for _, fields in self._redis.xrange(self._stream, count=1)
         )
@@ -83,8 +93,15 @@ class Inbox:
         self._redis.eval(PUT, 2, self.stream, self._space.person(user, "queued"), event)
 
     @threaded
-    def followed(self, entries: Iterable[Entry]) -> list[Entry]:
-        return _followed(self._redis, [*entries])
+    def followed(self, entries: Sequence[Entry]) -> list[Entry]:
+        """The entries, each with the event that it points at, if that is still there."""
+        pointers = [(at, fields[b"in"]) for at, fields in entries if b"in" in fields]
+        steps = self._redis.pipeline(transaction=False)
+        for at, holder in pointers:
+            steps.hget(holder, at)
+        bodies = zip(pointers, steps.execute(raise_on_error=False), strict=True)
+        events = {at: {b"event": body} for (at, _), body in bodies if isinstance(body, bytes)}
+        return [(at, events.get(at, fields)) for at, fields in entries]
 
     @threaded
     def oldest(self, until: bytes) -> list[Entry]:
@@ -122,17 +139,6 @@ class Inbox:
         for consumer in self._redis.xinfo_consumers(self.stream, GROUP):
             if not consumer["pending"] and consumer["idle"] > 3_600_000:
                 self._redis.xgroup_delconsumer(self.stream, GROUP, consumer["name"])
-
-
-def _followed(redis: Any, entries: list[Entry]) -> list[Entry]:
-    """The entries, each with the event that it points at, if that is still there."""
-    pointers = [(at, fields[b"in"]) for at, fields in entries if b"in" in fields]
-    steps = redis.pipeline(transaction=False)
-    for at, holder in pointers:
-        steps.hget(holder, at)
-    bodies = zip(pointers, steps.execute(raise_on_error=False), strict=True)
-    events = {at: {b"event": body} for (at, _), body in bodies if isinstance(body, bytes)}
-    return [(at, events.get(at, fields)) for at, fields in entries]
 
 
 def _erase(redis: Any, stream: str, user: str) -> bool:

@@ -20,10 +20,10 @@ from penchant.stores.database import Database, threaded, to_the_end
 from penchant.stores.feed import LocalFeed, OutEvent
 from penchant.stores.ledger import BUSY, LOCK_SECONDS, UNLOCKED, Changes
 from penchant.stores.schema import FORMAT
-from penchant.stores.sqlite.tables import BODY, hashed, insert, migrate
+from penchant.stores.sqlite import records
+from penchant.stores.sqlite.tables import BODY, LISTED, hashed, insert, migrate
 
 PERSON = "(SELECT key FROM people WHERE namespace = ? AND user = ?)"
-LISTED = "(SELECT value FROM json_each(?))"
 LOCK_FILES, POLL_SECONDS = 8192, 0.005
 COMPACT_EVERY = 24 * 3600
 """After an erasure, the file is rewritten on closing or after this many seconds."""
@@ -68,8 +68,9 @@ class SqliteLedger:
                 f"SELECT version, {BODY} FROM evidence WHERE person = ? AND version > ? ORDER BY 1",
                 (current, version),
             ).fetchall()
+            bodies = records.whole(db, current, [body for _, body in rows])
             unread = self._unread(db, user)
-        evidence = [encoding.read_evidence(body) for _, body in rows]
+        evidence = [*map(encoding.read_evidence, bodies)]
         return Changes(current, rows[-1][0] if rows else version, evidence, unread, current != key)
 
     changes = threaded(changes_now)
@@ -85,7 +86,7 @@ class SqliteLedger:
         marks: Collection[str] = (),
     ) -> str:
         with self._writing(user, marks) as db:
-            self._insert(db, key := self._enrol(db, user), evidence, turns, unread)
+            records.write(db, key := self._enrol(db, user), evidence, turns, unread)
         self._feed.emit(events)
         return key
 
@@ -104,12 +105,12 @@ class SqliteLedger:
     @threaded
     def bodies(self, user: str) -> tuple[list[str], list[str], list[str]]:
         def of(table: str, order: str) -> list[str]:
-            query = (
-                f"SELECT CAST({BODY} AS BLOB) FROM {table} WHERE person = {PERSON} ORDER BY {order}"
-            )
-            return [body.decode(errors="replace") for (body,) in db.execute(query, self._who(user))]
+            query = f"SELECT CAST({BODY} AS BLOB) FROM {table} WHERE person = ? ORDER BY {order}"
+            found = [body.decode(errors="replace") for (body,) in db.execute(query, (key,))]
+            return records.whole(db, key, found)
 
         with self._transaction("DEFERRED") as db:
+            key = self._key(db, user)
             return of("evidence", "version"), of("turns", "at"), of("unread", "at, id")
 
     @threaded
@@ -160,7 +161,7 @@ class SqliteLedger:
         with self._writing(user) as db:
             key = self._enrol(db, user)
             db.execute("DELETE FROM turns WHERE person = ? AND id = ?", (key, turn.id))
-            self._insert(db, key, [], [turn], [])
+            records.write(db, key, [], [turn], [])
             if thread:
                 db.execute("REPLACE INTO threads VALUES (?, ?, ?)", (thread, key, turn.at))
         self._feed.emit(events)
@@ -182,6 +183,7 @@ class SqliteLedger:
         with self._transaction() as db:
             deleted = db.execute("DELETE FROM turns WHERE expires <= ?", (now,)).rowcount
             db.execute("DELETE FROM briefs WHERE expires <= ?", (now,))
+            db.execute("DELETE FROM words WHERE expires <= ?", (now,))
             if deleted:
                 # This makes the file due to be rewritten, as an erasure does.
                 db.execute("UPDATE erasures SET compacted = compacted - 1")
@@ -237,7 +239,7 @@ class SqliteLedger:
             db.execute("UPDATE erasures SET count = count + 1")
             if evidence or turns or unread:
                 key = self._enrol(db, user)
-                self._insert(db, key, evidence, turns, unread)
+                records.write(db, key, evidence, turns, unread)
                 db.execute("UPDATE threads SET person = ? WHERE person = ?", (key, old))
 
     @threaded
@@ -277,9 +279,10 @@ class SqliteLedger:
     @threaded
     def _turns(self, user: str, clause: str, *arguments: str | bytes | None) -> list[TurnRecord]:
         with self._transaction("DEFERRED") as db:
-            query = f"SELECT {BODY} FROM turns WHERE person = {PERSON} {clause}"
-            rows = db.execute(query, (*self._who(user), *arguments)).fetchall()
-        return [encoding.read_turn(body) for (body,) in rows]
+            query = f"SELECT {BODY} FROM turns WHERE person = ? {clause}"
+            key = self._key(db, user)
+            bodies = records.whole(db, key, [b for (b,) in db.execute(query, (key, *arguments))])
+        return [*map(encoding.read_turn, bodies)]
 
     @contextmanager
     def _transaction(self, mode: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:
@@ -313,24 +316,6 @@ class SqliteLedger:
             key = uuid.uuid4().hex
             insert(db, "people", user, key=key, namespace=self._namespace, user=hashed(user))
         return key
-
-    @staticmethod
-    def _insert(
-        db: sqlite3.Connection,
-        key: str,
-        evidence: Sequence[Evidence],
-        turns: Sequence[TurnRecord],
-        unread: Sequence[Unread],
-    ) -> None:
-        for one in evidence:
-            insert(db, "evidence", encoding.write_evidence(one), person=key, id=one.id)
-        for turn in turns:
-            when = {"at": turn.at, "expires": turn.expires}
-            whose = {"person": key, "conversation": hashed(turn.conversation)}
-            insert(db, "turns", encoding.write_turn(turn), id=turn.id, **whose, **when)
-        for words in unread:
-            body, event = encoding.write_unread(words), words.event
-            insert(db, "unread", body, person=key, id=event.id, at=event.at)
 
 
 @threaded

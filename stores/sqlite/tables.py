@@ -10,10 +10,11 @@ import sqlite3
 
 BODY = "coalesce((SELECT text FROM bodies WHERE bodies.id = body), '')"
 """In a query, the text of a row's body."""
+LISTED = "(SELECT value FROM json_each(?))"
 EMPTIED = "".join(
     f"CREATE TRIGGER {table}_emptied AFTER DELETE ON {table} "
     "BEGIN UPDATE bodies SET text = '' WHERE id = old.body; END;\n"
-    for table in ("people", "evidence", "turns", "unread", "briefs")
+    for table in ("people", "evidence", "turns", "unread", "briefs", "words")
 )
 
 MIGRATIONS = (
@@ -56,6 +57,11 @@ CREATE TABLE briefs (
     id TEXT NOT NULL, body TEXT NOT NULL, expires REAL, UNIQUE (person, id)
 );
 CREATE INDEX briefs_expiring ON briefs (expires);
+CREATE TABLE words (
+    person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+    id TEXT NOT NULL, body TEXT NOT NULL, expires REAL, PRIMARY KEY (person, id)
+) WITHOUT ROWID;
+CREATE INDEX words_expiring ON words (expires) WHERE expires IS NOT NULL;
 CREATE TABLE marks (
     namespace TEXT NOT NULL, user TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (namespace, user, id)
 ) WITHOUT ROWID;
@@ -87,10 +93,11 @@ def hashed(name: str | None) -> bytes | None:
     return None if name is None else hashlib.sha256(name.encode()).digest()[:16]
 
 
-def insert(db: sqlite3.Connection, table: str, body: str, **columns: object) -> None:
-    """Add a row with its body, unless the table has that row already."""
+def insert(db: sqlite3.Connection, table: str, body: str, **columns: object) -> bool:
+    """Add a row with its body, and return True, unless the table has that row already."""
     names, slots = ", ".join(columns), ", ".join("?" * len(columns))
     next_id = "(SELECT coalesce(max(id), 0) + 1 FROM bodies)"
     query = f"INSERT OR IGNORE INTO {table} ({names}, body) VALUES ({slots}, {next_id})"
-    if db.execute(query, [*columns.values()]).rowcount:
+    if added := db.execute(query, [*columns.values()]).rowcount:
         db.execute("INSERT INTO bodies (text) VALUES (?)", (body,))
+    return bool(added)

@@ -49,6 +49,12 @@ CREATE TABLE votes (
     preference TEXT NOT NULL, person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
     PRIMARY KEY (preference, person)
 ) WITHOUT ROWID;
+CREATE TABLE words (
+    person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+    id TEXT NOT NULL, body TEXT NOT NULL, expires REAL, PRIMARY KEY (person, id)
+) WITHOUT ROWID;
+CREATE INDEX words_expiring ON words (expires) WHERE expires IS NOT NULL;
+CREATE TRIGGER words_emptied AFTER DELETE ON words BEGIN UPDATE bodies SET text = '' WHERE id = old.body; END;
 CREATE INDEX evidence_in_order ON evidence (person, version);
 CREATE INDEX turns_in_order ON turns (person, conversation, at);
 CREATE INDEX votes_by_person ON votes (person);

@@ -1,5 +1,6 @@
 """Laws of the belief engine, on random evidence."""
 
+import json
 import zlib
 from dataclasses import replace
 
@@ -20,6 +21,7 @@ from penchant.beliefs.preferences import preferences
 from penchant.domain.evidence import Claim, Evidence, Occasion
 from penchant.domain.options import Slot, Value
 from penchant.stores.encoding import read_evidence, write_evidence
+from penchant.stores.words import filled, taken_apart
 
 
 class RandomVectors(dict):
@@ -159,7 +161,13 @@ def test_a_question_is_short_and_not_repeated(history, occasion):
 @given(histories())
 def test_evidence_is_stored_without_loss(history):
     written = [write_evidence(evidence) for evidence in history]
-    assert [read_evidence(body) for body in written] == history
+    assert [read_evidence(filled(*record)) for record in written] == history
+
+
+@given(st.text('ab .!"\\n\n\x01\u2028é'), st.text())
+def test_any_text_comes_back_from_its_sentences(text, label):
+    record = {"text": text + label, "label": label}
+    assert json.loads(filled(*taken_apart(record))) == record
 
 
 @given(st.floats(0.02, 0.7), st.integers(0, 3), st.booleans())
