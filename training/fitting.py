@@ -10,12 +10,12 @@ from typing import TypeVar
 
 import torch
 from safetensors.torch import load_file
-from tokenizers import Encoding, Tokenizer
+from tokenizers import Encoding
 from torch import Tensor
 
 from penchant.language.hub import model_file
 from penchant.language.readers import labels
-from penchant.language.readers.network import WORDS
+from penchant.language.readers.network import WORDS, tokenizer
 from training.corpus import WEIGHTS
 from training.network import OUTPUTS, PRECISION, Network
 
@@ -52,9 +52,7 @@ class Trainee:
     def __init__(self, name: str) -> None:
         base = load_file(model_file(*labels.BASES[name], "model.safetensors"))
         self._words = base[WORDS]
-        self.tokenizer = Tokenizer.from_file(str(model_file(*labels.SMALL, "tokenizer.json")))
-        self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(labels.MAX_TOKENS)
+        self.tokenizer = tokenizer()
         self.network = Network(base)
 
     def run(self, encodings: Sequence[Encoding]) -> dict[str, Tensor]:

@@ -1,11 +1,10 @@
 """Sentence embeddings: all-MiniLM-L6-v2 by default, or any LangChain embeddings."""
 
-import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from safetensors.numpy import load_file
@@ -14,7 +13,7 @@ from tokenizers import Tokenizer
 from penchant.domain.vectors import Vector
 from penchant.errors import ModelError, PenchantError
 from penchant.language.calibration import PROBES, common_part, unit
-from penchant.language.hub import model_file, open_session, padded
+from penchant.language.hub import Session, batches, load_tokenizer, model_file, once
 from penchant.language.memo import Memo
 
 if TYPE_CHECKING:
@@ -23,7 +22,6 @@ if TYPE_CHECKING:
 MODEL = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 NEEDS = Path(__file__).parent / "readers" / "weights" / "needs.safetensors"
-BATCH = 64
 CACHED_TEXTS, CACHED_QUERIES = 40_000, 1_000
 
 
@@ -130,8 +128,7 @@ class Embedder:
         try:
             if self._embeddings:
                 return unit(np.array(self._embeddings.embed_documents(texts), dtype=np.float32))
-            starts = range(0, len(texts), BATCH)
-            return unit(np.concatenate([_minilm(texts[at : at + BATCH]) for at in starts]))
+            return unit(_minilm(texts))
         except PenchantError:
             raise
         except Exception as error:
@@ -144,15 +141,10 @@ def _needs() -> Vector:
     return load_file(NEEDS)["map"].astype(np.float32)
 
 
-@cache
-def _load(graph: str) -> tuple[Tokenizer, Any]:
-    tokenizer = Tokenizer.from_file(str(model_file(MODEL, REVISION, "tokenizer.json")))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(256)
-    return tokenizer, open_session(model_file(MODEL, REVISION, f"onnx/{graph}.onnx"))
-
-
-_loading = threading.Lock()
+@once
+def _load(graph: str) -> tuple[Tokenizer, Session]:
+    session = Session(model_file(MODEL, REVISION, f"onnx/{graph}.onnx"))
+    return load_tokenizer(MODEL, REVISION, 256), session
 
 
 def in_eight_bits(texts: list[str]) -> Vector:
@@ -161,10 +153,11 @@ def in_eight_bits(texts: list[str]) -> Vector:
 
 
 def _minilm(texts: list[str], graph: str = "model") -> Vector:
-    with _loading:
-        tokenizer, session = _load(graph)
-    ids = padded([tokenizer.encode(text) for text in texts])
-    mask = (ids != 0).astype(np.int64)
-    inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-    summed: Vector = (session.run(None, inputs)[0] * mask[..., None].astype(np.float32)).sum(axis=1)
-    return summed
+    tokenizer, session = _load(graph)
+    sums = {}
+    for places, ids in batches([tokenizer.encode(text) for text in texts]):
+        mask = (ids != 0).astype(np.int64)
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        states = session.run(inputs)["last_hidden_state"] * mask[..., None].astype(np.float32)
+        sums |= zip(places, states.sum(axis=1), strict=True)
+    return np.array([sums[place] for place in range(len(texts))])

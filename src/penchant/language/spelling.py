@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from threading import Condition
 from typing import Any
 
-from cachetools import cached
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from penchant.language.hub import once
 from penchant.language.matching import singular
 
 MOST_TRIED = 8
@@ -16,9 +15,8 @@ SHORTEST, TWO_SLIPS_FROM = 4, 8
 """The lengths of word at which one slip, and two, are allowed for."""
 
 
-@cached({}, condition=Condition())
+@once
 def _dictionary() -> Any:
-    """Threads that come while it loads wait for that copy."""
     from spellchecker import SpellChecker
 
     return SpellChecker().word_frequency

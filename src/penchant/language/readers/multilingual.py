@@ -3,19 +3,18 @@
 The model is loaded when such a text first comes. It runs seldom, so numpy is fast enough for it.
 """
 
-import threading
-from functools import cache
 from typing import Any
 
 import numpy as np
 from safetensors import safe_open
-from tokenizers import Tokenizer
 
 from penchant.domain.vectors import Vector
-from penchant.language.hub import model_file
+from penchant.language.hub import model_file, once
+from penchant.language.readers.unigram import SmallTokenizer
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+WORDS = "embeddings.word_embeddings.weight"
 LAYERS, HEADS, MAX_TOKENS = 12, 12, 128
 LIMITS = (
     *("I am allergic to nuts.", "I have an allergy.", "I have a severe allergy to shellfish."),
@@ -41,19 +40,19 @@ class Encoder:
     """BERT with mean pooling. Rows of its large table of words are read on demand."""
 
     def __init__(self) -> None:
-        self._tokenizer = Tokenizer.from_file(str(model_file(MODEL, REVISION, "tokenizer.json")))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_TOKENS)
-        file: Any = safe_open(model_file(MODEL, REVISION, "model.safetensors"), "numpy")
-        self._words = file.get_slice(table := "embeddings.word_embeddings.weight")
-        names: list[str] = file.keys()
-        self._weights = {name: file.get_tensor(name) for name in names if name != table}
+        self._tokenizer = SmallTokenizer(model_file(MODEL, REVISION, "tokenizer.json"), MAX_TOKENS)
+        path = model_file(MODEL, REVISION, "model.safetensors")
+        table: Any = safe_open(path, "numpy")
+        self._words = table.get_slice(WORDS)
+        # What is read of the file stays in memory for as long as it is open.
+        with safe_open(path, "numpy") as file:
+            self._weights = {name: file.get_tensor(name) for name in {*file.keys()} - {WORDS}}
         self._limits, self._other_talk = (
             np.stack([*map(self.embed, side)]) for side in (LIMITS, OTHER_TALK)
         )
 
     def embed(self, text: str) -> Vector:
-        ids = self._tokenizer.encode(text).ids
+        ids = self._tokenizer.encode(text)
         state = np.concatenate([self._words[token : token + 1] for token in ids])
         state += self._weights["embeddings.position_embeddings.weight"][: len(ids)]
         state += self._weights["embeddings.token_type_embeddings.weight"][0]
@@ -98,11 +97,8 @@ class Encoder:
         return result
 
 
-_loading = threading.Lock()
-_load = cache(Encoder)
+_encoder = once(Encoder)
 
 
 def are_limits(sentences: list[str]) -> list[bool]:
-    with _loading:
-        encoder = _load()
-    return [encoder.is_limit(sentence) for sentence in sentences]
+    return [_encoder().is_limit(sentence) for sentence in sentences]

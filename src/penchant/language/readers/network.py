@@ -1,8 +1,6 @@
 """Run the reader's networks: an NLI cross-encoder with a low-rank update and heads for each."""
 
-import threading
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -12,12 +10,11 @@ from safetensors import safe_open
 from safetensors.numpy import load_file
 from tokenizers import Encoding, Tokenizer
 
-from penchant.language.hub import model_file, open_session, padded
+from penchant.language.hub import Session, batches, load_tokenizer, model_file, once
 from penchant.language.readers import labels
 
 WEIGHTS = Path(__file__).parent / "weights"
 WORDS = "deberta.embeddings.word_embeddings.weight"
-BATCH_TOKENS = 512
 EXCLUSIVE = ("tags", "clauses", "verdicts")
 """The heads whose chances add up to one."""
 LEVELS = 63
@@ -32,20 +29,18 @@ class Output(NamedTuple):
     """By the name of the head."""
 
 
-@cache
-def _tokenizer() -> Tokenizer:
+@once
+def tokenizer() -> Tokenizer:
     """Both base models have the same one."""
-    tokenizer = Tokenizer.from_file(str(model_file(*labels.SMALL, "tokenizer.json")))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(labels.MAX_TOKENS)
+    loaded = load_tokenizer(*labels.SMALL, labels.MAX_TOKENS)
     # A person's "[SEP]" is text like any other.
-    tokenizer.encode_special_tokens = True
-    return tokenizer
+    loaded.encode_special_tokens = True
+    return loaded
 
 
 class Network:
     def __init__(self, name: str) -> None:
-        self.tokenizer, base = _tokenizer(), model_file(*labels.BASES[name], "model.safetensors")
+        self.tokenizer, base = tokenizer(), model_file(*labels.BASES[name], "model.safetensors")
         # Most of the model is this table; reading rows on demand keeps it out of memory.
         table: Any = safe_open(base, "numpy")
         self._words = table.get_slice(WORDS)
@@ -59,21 +54,19 @@ class Network:
                 matrix = file.get_tensor(f"{layer}.weight").T + update.astype(np.float32)
             weights[f"{layer}.scale"] = scale = np.abs(matrix).max(axis=0) / np.float32(LEVELS)
             weights[layer] = np.rint(matrix / scale).astype(np.int8, order="C")
-        self._session = open_session(WEIGHTS / f"{name}.onnx", weights)
-        self._heads = [head.name for head in self._session.get_outputs()]
+        self._session = Session(WEIGHTS / f"{name}.onnx", weights)
 
     def run(self, inputs: Sequence[tuple[str, str | None]]) -> list[Output]:
         """One output for each text, or pair of texts."""
         encodings = [self.tokenizer.encode(*texts) for texts in inputs]
         outputs = {}
-        for batch in _batches([*map(len, encodings)]):
-            ids = padded([encodings[index] for index in batch])
+        for batch, ids in batches(encodings):
             unique, inverse = np.unique(ids, return_inverse=True)
             rows = np.concatenate([self._words[token : token + 1] for token in unique.tolist()])
             feed = {"embedded": rows[inverse], "mask": (ids != 0).astype(np.float32)}
             heads = {
                 name: _softmax(logits) if name in EXCLUSIVE else _sigmoid(logits)
-                for name, logits in zip(self._heads, self._session.run(None, feed), strict=True)
+                for name, logits in self._session.run(feed).items()
             }
             for row, index in enumerate(batch):
                 own = {name: chances[row] for name, chances in heads.items()}
@@ -81,26 +74,10 @@ class Network:
         return [outputs[index] for index in range(len(inputs))]
 
 
-def _batches(lengths: list[int]) -> Iterator[list[int]]:
-    """Inputs of like length share a batch, which saves padding."""
-    batch: list[int] = []
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[index] > BATCH_TOKENS:
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch
-
-
-_loading = threading.Lock()
-_load = cache(Network)
-
-
+@once
 def network(name: Literal["reader", "hints", "topics"]) -> Network:
     """The one copy in this process."""
-    with _loading:
-        return _load(name)
+    return Network(name)
 
 
 def _sigmoid(logits: Chances) -> Chances:
