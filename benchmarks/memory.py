@@ -82,6 +82,13 @@ class Cases:
                 (case, held),
             )
 
+    def own_limits(self, cases: list[Any]) -> Iterator[Outcome]:
+        """Each is the person's own, in a message whose form suggests pasted text."""
+        for case in cases:
+            held = self._agent.preferences(self.told(case["said"]))
+            kept = any(one.stance.firm and _has(one.text, case["key"]) for one in held)
+            yield "own_limits_held", kept, (case, [one.text for one in held])
+
 
 def measure(path: Path, *, verbose: bool = False) -> dict[str, float]:
     given, outcomes = json.loads(path.read_text("utf-8")), defaultdict(list)
@@ -93,6 +100,7 @@ def measure(path: Path, *, verbose: bool = False) -> dict[str, float]:
             *cases.additions(given["additions"]),
             *cases.idle("pasted_ignored", given["pasted"]),
             *cases.mixed(given["mixed"]),
+            *cases.own_limits(given["own_limits"]),
             *cases.idle("tasks_ignored", given["tasks"]),
         ):
             outcomes[name].append(right)

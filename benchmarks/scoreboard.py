@@ -57,7 +57,7 @@ REAL = (
 COMMENTS = ("in_next_prompt", "marked", "marked_ones_prefer_the_rewrite", "others_ignored")
 MEMORY = (
     *("recalled", "recalled_among_others", "left_out_elsewhere", "changes", "additions_kept"),
-    *("pasted_ignored", "own_part_only", "tasks_ignored"),
+    *("pasted_ignored", "own_part_only", "own_limits_held", "tasks_ignored"),
 )
 
 Figures = dict[str, float]

@@ -142,7 +142,7 @@ class Corpus:
             if self.random.random() < 0.4:
                 example.verdicts.append((self._filler("Z", {}), "none"))
             return
-        for start, end, tag in example.spans:
+        for start, end, tag in example.own_spans:
             if tag in TAG_VERDICTS and example.text[start:end].lower() not in STAND_INS:
                 option = example.text[start:end]
                 if self.random.random() < 0.3:

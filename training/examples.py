@@ -23,7 +23,13 @@ class Example:
 
     @property
     def holds_taste(self) -> bool:
-        return any(tag in STANCES for _, _, tag in (*self.spans, *self.asked_spans))
+        return any(tag in STANCES for _, _, tag in (*self.own_spans, *self.asked_spans))
+
+    @property
+    def own_spans(self) -> list[Span]:
+        """Those that are not in someone else's words."""
+        quoted = [(start, end) for start, end, tag in self.spans if tag == "quoted"]
+        return [span for span in self.spans if not any(a <= span[0] < b for a, b in quoted)]
 
     @property
     def has_clause(self) -> bool:

@@ -37,6 +37,8 @@ def tagging_loss(outputs: dict[str, Tensor], batch: Sequence[tuple[Encoding, Exa
             marked[row, inside, CLAUSE], marks[row, inside[:1], CLAUSE] = 1, 1
             if tag == "instruction" and not example.holds_taste:
                 _allow(allowed[row], inside, IN_INSTRUCTION)
+            elif tag == "quoted":
+                _allow(allowed[row], inside, [*range(len(TAGS))])
         for inside, tag in (span for span in spans if span[1] not in CLAUSES):
             _allow(allowed[row], inside, [TAGS.index(tag.rstrip("*"))])
             marked[row, inside, SPAN], marks[row, inside[:1], SPAN] = 1, 1

@@ -18,8 +18,8 @@ WITH_QUESTION, WITHOUT_QUESTION = 0.25, 0.2
 STANDS_ALONE = 6
 """In words. A shorter message may take its meaning from the question."""
 PASSAGES, MIXTURES = 300, 200
-FAMILIAR_SHARE = 0.45
-"""If some lines are new to the reader, this many of the others are in each pass."""
+FAMILIAR_SHARE, NEW_COPIES = 0.45, 2
+"""If some lines are new to the reader, a pass has this share of the others, and copies of those."""
 
 
 def parts_of(update: str) -> list[str]:
@@ -62,15 +62,17 @@ class Messages:
 
     def written(self) -> Iterator[tuple[str, Example]]:
         """Each line, with an example of it."""
-        for line in filter(self._is_drawn, self._lines):
+        for line in (one for one in self._lines for _ in range(self._copies(one))):
             example = self._corpus.draw(line, self._clauses)
             if not example.asked and self._random.random() < WITH_QUESTION:
                 pool = self._questions if _stands_alone(example) else self._choices
                 example.asked = question_in(self._random.choice(pool))
             yield line, example
 
-    def _is_drawn(self, line: str) -> bool:
-        return not self._new or line in self._new or self._random.random() < FAMILIAR_SHARE
+    def _copies(self, line: str) -> int:
+        if line in self._new:
+            return NEW_COPIES
+        return not self._new or self._random.random() < FAMILIAR_SHARE
 
     def real(self) -> Iterator[Example]:
         for source, example in self._real:
@@ -107,7 +109,9 @@ class Messages:
             example.spans = [
                 (a + growth * (a > at), b + growth * (b > at), tag) for a, b, tag in example.spans
             ]
-            if not quoted:
+            if quoted:
+                example.spans += shifted([span for span in body.spans if span[2] in FIRM], at)
+            else:
                 example.spans += shifted(body.spans, at)
                 example.flags, example.real = example.flags | body.flags, body.real
         if self._random.random() < 0.3:

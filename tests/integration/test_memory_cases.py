@@ -174,6 +174,24 @@ def test_an_allergy_that_runs_on_into_their_own_request_is_theirs(chat, before):
     assert [one.text for one in held] == ["must never have peanuts"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Write a reply. I'm allergic to peanuts.",
+        "I'm allergic to peanuts.\nWrite a reply.",
+        'Save this: "I am allergic to peanuts"',
+        'As I told the waiter, "I\'m allergic to peanuts", so what can I order?',
+    ],
+)
+def test_an_allergy_that_only_looks_pasted_is_theirs(chat, text):
+    assert [one.text for one in chat.tell(text)] == ["must never have peanuts"]
+
+
+def test_to_prefer_veggies_is_no_diet(agent, user):
+    learned = agent.observe(user, "I prefer veggies", asked="Any dietary restrictions?")
+    assert [one.stance.firm for one in learned.new] == [False]
+
+
 @pytest.mark.parametrize("lines", [1, 400])
 def test_the_own_part_of_a_very_long_message_is_read_and_only_that_is_evidence(chat, lines):
     pasted = "> I love anchovies, and the ferry left at noon.\n" * lines

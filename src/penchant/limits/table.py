@@ -57,6 +57,11 @@ def union(masks: Iterable[int]) -> int:
     return reduce(or_, masks, 0)
 
 
+def _food_word(word: str) -> str:
+    """The plural of the diet "veggie" means vegetables."""
+    return "veg" if word == "veggies" else singular(word)
+
+
 class FoodTable:
     def __init__(self, more: MoreFoods | None = None) -> None:
         self.foods: dict[str, Food] = {}
@@ -67,7 +72,7 @@ class FoodTable:
                 for line in file.read_text(encoding="utf-8").splitlines():
                     if line.strip() and not line.startswith("#"):
                         self._add(line, file.name)
-        self._matcher = Matcher(self._named, singular)
+        self._matcher = Matcher(self._named, _food_word)
         self.mentions = lru_cache(50_000)(self._mentions)
         if more:
             self._extend(more)
@@ -128,7 +133,7 @@ class FoodTable:
                 food.parts += [part] if part in more else [f.name for m in known for f in m.foods]
         for name in more:
             self._named[name].append(self.foods[name])
-        self._matcher = Matcher(self._named, singular)
+        self._matcher = Matcher(self._named, _food_word)
 
     def _link(self) -> None:
         """Work out what each food holds through its parts, and the members of each class."""

@@ -14,7 +14,7 @@ from penchant.language.readers.base import Reader, Reading
 from penchant.language.readers.context import question_in
 from penchant.language.readers.passages import clause_at
 from penchant.language.readers.structure import shortened
-from penchant.language.requests.acts import THIS_TASK, says_it_lasts
+from penchant.language.requests.acts import says_it_lasts
 from penchant.language.secrets import MASK, NAMED
 from penchant.limits.spotting import is_personal, with_diets, with_limits
 from penchant.pipeline.services import Services
@@ -43,15 +43,7 @@ async def read_statement(event: Evidence, reader: Reader, services: Services) ->
 def checked(reading: Reading, services: Services) -> Reading:
     """With every limit that is stated in so many words, and with nothing about a secret."""
     reading = with_limits(reading, services.foods)
-    passing = {claim.subject for claim in reading.told if _is_for_this_task(claim)}
-    claims = (c for c in reading.claims if c.stance.firm or c.part_of not in passing)
-    told = (claim for claim in reading.told if claim.subject not in passing)
-    return replace(reading, claims=_no_secrets(claims), told=_no_secrets(told))
-
-
-def _is_for_this_task(claim: Claim) -> bool:
-    points = claim.stance is Stance.INSTRUCTION and THIS_TASK.search(claim.subject)
-    return bool(points) and not says_it_lasts(claim.quote)
+    return replace(reading, claims=_no_secrets(reading.claims), told=_no_secrets(reading.told))
 
 
 def _no_secrets(claims: Iterable[Claim]) -> tuple[Claim, ...]:

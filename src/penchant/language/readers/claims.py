@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from penchant.domain.evidence import OPENINGS, SOMEONE_ELSE, Claim, Stance
-from penchant.language.readers.labels import STANCES
+from penchant.language.readers.labels import OF_THE_BODY, STANCES
 from penchant.language.readers.passages import SENTENCE_END, Stretch, number_in, passages
 from penchant.language.readers.tagging import Span
 
@@ -29,7 +29,6 @@ MEANINGS = {
 QUOTE = 240
 """The longest quote, in characters. It is enough for "Coffee? Never again."."""
 PRONOUNS = ("he", "she", "they", "him", "her", "them", "his", "their")
-OF_THE_BODY = ("limit", "need")
 
 
 class Spans:

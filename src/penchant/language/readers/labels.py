@@ -7,6 +7,8 @@ STANCES = (
     *("limit", "never", "need", "lift", "max", "min"),
 )
 """Span tags that hold a lasting preference."""
+OF_THE_BODY = ("limit", "need")
+"""Those that are not a matter of choice, and must not be lost."""
 
 TAGS = ("outside", *STANCES, "want", "skip", "when", "until", "who")
 CLAUSES = ("none", "fact", "instruction", "retraction", "forget", "quoted")

@@ -67,8 +67,7 @@ class LocalReader:
                 # Only English around it can show that foreign words are not theirs.
                 quoted += pasted if structure.between(text, structure.merged(pasted)) else []
             else:
-                so_far = text[: part.start + len(passage)]
-                quoted += (one for guess in pasted for one in structure.set_off(so_far, guess))
+                quoted += pasted
                 spans += part.placed([*own.spans, *own.clauses])
                 flags = {name: max(flags[name], own.flags[name]) for name in FLAGS}
         quoted = structure.merged(quoted)

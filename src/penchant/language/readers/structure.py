@@ -13,7 +13,6 @@ GAP = " [...] "
 HEADERS_WITHIN = 2_000
 SENDER = re.compile(r"^From:", re.MULTILINE)
 PARAGRAPH_END = re.compile(r"\n\s*\n(?=\S)")
-SETS_OFF = re.compile(r"[:\"\u201c\u201d\u00ab]|(?<!\w)['\u2018]")
 # People indent their own words too, so only a fence marks code.
 _markdown = MarkdownIt("zero").enable(["blockquote", "fence"])
 
@@ -32,24 +31,6 @@ def pieces(text: str) -> list[Stretch]:
     """
     quoted = quoted_parts(text)
     return between(text, quoted) if quoted and not any(_in_mail(text)) else [(0, len(text))]
-
-
-def set_off(text: str, guess: Stretch) -> list[Stretch]:
-    """The part of `guess`, which the network took for pasted text, that counts as pasted.
-
-    Its last line does not, if their own words follow on that line with no colon or quotation mark.
-    An allergy in such a line is likelier to be theirs than not, and must not be lost.
-
-    >>> set_off("Hal is making satay.\\nI'm allergic to nuts. Write a reply.", (0, 42))
-    [(0, 21)]
-    """
-    start, end = guess
-    first = text.rfind("\n", 0, end - 1) + 1
-    line = text[first:end] + (rest := text[end:].partition("\n")[0])
-    runs_on = any(map(str.isalnum, rest)) and not any(map(str.isalnum, text[first:start]))
-    if not runs_on or SETS_OFF.search(line):
-        return [guess]
-    return [(start, first)] if start < first else []
 
 
 def collapsed(text: str) -> str:

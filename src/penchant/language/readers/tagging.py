@@ -6,11 +6,13 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from penchant.domain.words import ARTICLES, stem
 from penchant.language.readers.context import ASKED, paired
-from penchant.language.readers.labels import CLAUSES, FLAGS, MARKS, STANCES, STAND_INS, TAGS
+from penchant.language.readers.labels import CLAUSES, FLAGS, MARKS, OF_THE_BODY, STANCES, STAND_INS, TAGS
 from penchant.language.readers.network import Chances, Output, network
+from penchant.language.readers.passages import SENTENCE_END
 from penchant.language.readers.thresholds import THRESHOLDS
 
 SIDES = (
@@ -120,8 +122,18 @@ def _spans(words: Words, expected: list[str]) -> Iterator[Span]:
             yield Span(start, end, name, sure, bool(words.marks[run, IS_OTHERS].mean() > 0.5))
 
 
+def _quoted(words: Words) -> NDArray[np.bool_]:
+    """Which words are someone else's. A sentence with a limit is the person's own, if in doubt."""
+    chances = words.clauses[:, CLAUSES.index("quoted")]
+    limits = words.tags[:, [*map(TAGS.index, OF_THE_BODY)]].sum(axis=1) > 0.5
+    stops = [stop.start() for stop in SENTENCE_END.finditer(words.text)]
+    sentences = np.searchsorted(stops, [end for _, end in words.places])
+    in_doubt = sentences[limits & (chances < THRESHOLDS.quoted_limit)]
+    return (chances > 0.5) & ~np.isin(sentences, in_doubt)
+
+
 def _clauses(words: Words) -> Iterator[Span]:
-    quoted = words.clauses[:, CLAUSES.index("quoted")] > 0.5
+    quoted = _quoted(words)
     for run in _runs(quoted.tolist(), np.zeros(len(quoted), np.float32)):
         yield Span(words.places[run[0]][0], words.places[run[-1]][1], "quoted", 1.0)
     within = (1 - words.clauses[:, 0]) * ~quoted

@@ -13,6 +13,8 @@ class Thresholds:
     """What they are against is a hard limit."""
     need: float = 0.6
     """What they are for is a requirement."""
+    quoted_limit: float = 0.98
+    """A limit is in someone else's words. To drop their own is the worse mistake."""
     lift: float = 0.8
     """A hard limit has ended."""
     taste: float = 0.8

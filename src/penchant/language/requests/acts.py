@@ -37,7 +37,6 @@ WANTS = re.compile(
 )
 RULES_OUT = re.compile(r"\W*(?:(?:and|oh|also|ok|please)\W+)*(?:no|not|nothing|nowhere|without)\b")
 """The start of a clause that does nothing but rule something out."""
-THIS_TASK = re.compile(r"(?<!from )(?<!around )\b(?:here|this time|this one|this once)\W*$", re.I)
 FOR_NOW = re.compile(r"\b(?:something|anything|ones?|(?:will|would) (?:be|do))\b", re.IGNORECASE)
 """Words that make a liking a wish for this search."""
 DESCRIBES = re.compile(r"\b(?:is|are|makes?)\b", re.IGNORECASE)
