@@ -171,3 +171,31 @@ def test_the_judging_models_finding_stands_for_long_labels(home, server):
         turn = agent.request("ana", "A treat", options=labels[1:], max_questions=0)
         assert turn.status == "blocked"
         assert agent.request("ana", "A treat", options=labels).choice.label == labels[0]
+
+
+def test_an_answer_can_name_an_unknown_option_but_not_an_unsafe_one(agent, user):
+    agent.observe(user, "I'm allergic to wheat")
+    options = ["house punch", "wheat beer", "almonds", "apple"]
+
+    def answered(name):
+        turn = agent.request(user, "Bring me something", options=options)
+        assert name not in turn.question.choices
+        return agent.answer(user, turn.id, f"let's go with the {name} then, I think")
+
+    assert answered("wheat beer").choice.label in ("almonds", "apple")
+    turn = answered("house punch")
+    assert (turn.choice.label, turn.unchecked) == ("house punch", ("I'm allergic to wheat",))
+
+
+@pytest.mark.parametrize(
+    ("first", "choice"),
+    [("I'm allergic to mushrooms", "house punch"), ("I never eat mushrooms", "apple")],
+)
+def test_only_a_firmer_limit_puts_what_they_have_chosen_in_doubt_again(
+    agent, user, teach, pick, first, choice
+):
+    options = ["house punch", "apple"]
+    agent.observe(user, first)
+    teach("Pick one for me", options, "house punch")
+    agent.observe(user, "I'm allergic to mushrooms")
+    assert pick(options) == choice

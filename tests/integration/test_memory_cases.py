@@ -187,9 +187,10 @@ def test_an_allergy_that_only_looks_pasted_is_theirs(chat, text):
     assert [one.text for one in chat.tell(text)] == ["must never have peanuts"]
 
 
-def test_to_prefer_veggies_is_no_diet(agent, user):
-    learned = agent.observe(user, "I prefer veggies", asked="Any dietary restrictions?")
-    assert [one.stance.firm for one in learned.new] == [False]
+@pytest.mark.parametrize(("thing", "is_diet"), [("veggies", False), ("gluten free", True)])
+def test_only_a_diet_binds_when_they_prefer_it(agent, user, thing, is_diet):
+    learned = agent.observe(user, f"I prefer {thing}", asked="Any dietary restrictions?")
+    assert [one.stance.firm for one in learned.new] == [is_diet]
 
 
 @pytest.mark.parametrize("lines", [1, 400])

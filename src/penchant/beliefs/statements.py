@@ -1,6 +1,7 @@
 """Which of the things that a person said still stand."""
 
 import hashlib
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -21,6 +22,8 @@ class Limit(NamedTuple):
     evidence: Evidence
     ended_by: Evidence | None
     """Words that said that it has ended, which the person has yet to confirm."""
+    since: float = math.inf
+    """When they first stated it as firmly as now. One that is not stored is newer than anything."""
 
 
 class Topic(NamedTuple):
@@ -110,7 +113,12 @@ class Statements:
                     del self.limits[key]
 
     def hard_limits(self) -> list[Limit]:
-        return [Limit(*said[-1], self.ending.get(key)) for key, said in self.limits.items()]
+        def since(said: list[Said]) -> float:
+            by_choice = said[-1].claim.by_choice
+            return next(one.evidence.at for one in said if one.claim.by_choice == by_choice)
+
+        limits = self.limits.items()
+        return [Limit(*said[-1], self.ending.get(key), since(said)) for key, said in limits]
 
     def _drop_replaced(self, claim: Claim) -> None:
         self._contested.update(claim.replaces)

@@ -40,7 +40,7 @@ MARKED = re.compile(rf"(?:^|[(\[]){_MARK}(?:[,/ ]+{_MARK})*(?:$|[)\]])", re.IGNO
 NEUTRAL = word_set(
     """a and the of small medium regular large double single fresh freshly iced hot cold still pure
     sparkling organic whole squeezed glass cup pot bottle bottled can plain black steamed boiled
-    naturally fully completely suitable for free no non without from"""
+    warm lukewarm chilled naturally fully completely suitable for free no non without from"""
 )
 """Words that add no ingredient to a name."""
 

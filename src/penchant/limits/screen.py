@@ -67,7 +67,7 @@ class Screening:
         unknown: Mask = self.worst == Safety.UNKNOWN
         if not unknown.any() or not (self.worst[among] == Safety.SAFE).any():
             return unknown & ~among
-        stated = np.array([limit.evidence.at for limit in self.limits])
+        stated = np.array([limit.since for limit in self.limits])
         chosen = memory.chosen_at
         for label in chosen.keys() & self.index.labels.keys():
             places, newer = self.index.labels[label], self.binding & (stated >= chosen[label])

@@ -102,8 +102,12 @@ def with_diets(reading: Reading, asked: str, table: FoodTable) -> Reading:
     """A diet that they name when asked for their restrictions is one, however softly it is put."""
 
     def is_diet(claim: Claim) -> bool:
-        named = table.mentions(claim.subject)
-        return any(m.foods[0].is_diet and m.end - m.start == len(claim.subject) for m in named)
+        """It has the name of one, or is free of an allergen."""
+        return any(
+            (m.foods[0].is_diet and m.end - m.start == len(claim.subject))
+            or (m.denied and m.foods[0].bit & table.regulated)
+            for m in table.mentions(claim.subject)
+        )
 
     if not ASKS_FOR_LIMITS.search(asked):
         return reading

@@ -1,11 +1,17 @@
 """Take the answer to a turn's question: it is evidence, and it may add to the constraints."""
 
 from dataclasses import replace
+from itertools import islice
 
+from anyio import to_thread
+
+from penchant.domain.checks import MAX_LIST
 from penchant.domain.constraints import FIRM, GUESS, Condition, Constraints
+from penchant.domain.evidence import Occasion
 from penchant.domain.preferences import Learned
 from penchant.domain.turns import TurnRecord
 from penchant.domain.words import stems
+from penchant.language.requests.index import Index
 from penchant.language.requests.message import Message
 from penchant.pipeline import follow, learn
 from penchant.pipeline.interpret import Interpretation, interpret
@@ -23,6 +29,7 @@ async def take_answer(
     asked, event = record.asked[-1], learn.answer_event(record, text, services.clock())
     person, found = await services.people.load(user), None
     if record.occasion.options and not asked.confirms:
+        event = replace(event, occasion=await to_thread.run_sync(_with_named, record, text))
         async with learn.keeping(user, person, event, services):
             found = await constraints_in_answer(record, text, person, services)
     on_topic = not found or not _is_off_topic(found, record)
@@ -33,6 +40,15 @@ async def take_answer(
             record, constraints=follow.added(earlier, found, catalogue, services.foods)
         )
     return record, learned
+
+
+def _with_named(record: TurnRecord, text: str) -> Occasion:
+    """The options in the running, and any other that the answer names."""
+    index = Index.of(record.occasion.catalogue)
+    names = (name for match in index.matcher.find(text) for name in match.names)
+    places = islice((place for name in names for place in index.labels.get(name, ())), MAX_LIST)
+    named = (index.catalogue[place].id for place in places)
+    return record.occasion.narrowed({*record.asked[-1].option_ids, *named})
 
 
 async def constraints_in_answer(

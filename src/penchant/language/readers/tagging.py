@@ -10,7 +10,15 @@ from numpy.typing import NDArray
 
 from penchant.domain.words import ARTICLES, stem
 from penchant.language.readers.context import ASKED, paired
-from penchant.language.readers.labels import CLAUSES, FLAGS, MARKS, OF_THE_BODY, STANCES, STAND_INS, TAGS
+from penchant.language.readers.labels import (
+    CLAUSES,
+    FLAGS,
+    MARKS,
+    OF_THE_BODY,
+    STANCES,
+    STAND_INS,
+    TAGS,
+)
 from penchant.language.readers.network import Chances, Output, network
 from penchant.language.readers.passages import SENTENCE_END
 from penchant.language.readers.thresholds import THRESHOLDS
@@ -110,7 +118,7 @@ def _spans(words: Words, expected: list[str]) -> Iterator[Span]:
     for (start, end), outside in zip(words.places, words.tags[:, 0].tolist(), strict=True):
         word = words.text[start:end].strip()
         in_view = word in STAND_INS or (expected and stem(word) in expected)
-        inside.append(1 - outside > (THRESHOLDS.word_in_view if in_view else 0.5))
+        inside.append(1 - outside > (THRESHOLDS.word_in_view if in_view else THRESHOLDS.word))
     for run in _runs(inside, words.marks[:, STARTS_SPAN]):
         start, end = _trimmed(words, run)
         subject = words.text[start:end]

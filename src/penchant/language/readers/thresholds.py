@@ -7,6 +7,8 @@ from dataclasses import dataclass
 class Thresholds:
     """Any decision that is not here is made at even odds."""
 
+    word: float = 0.35
+    """A word is part of a span."""
     word_in_view: float = 0.2
     """A word that names something in view is part of a span. Few are said for nothing."""
     limit: float = 0.5
