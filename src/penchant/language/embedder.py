@@ -154,7 +154,7 @@ def in_eight_bits(texts: list[str]) -> Vector:
 
 def _minilm(texts: list[str], graph: str = "model") -> Vector:
     tokenizer, session = _load(graph)
-    sums = {}
+    sums: dict[int, Vector] = {}
     for places, ids in batches([tokenizer.encode(text) for text in texts]):
         mask = (ids != 0).astype(np.int64)
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}

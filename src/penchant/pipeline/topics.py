@@ -89,7 +89,7 @@ def _diets(words: Evidence, memory: Memory) -> list[Alike]:
     named = {stems(claim.subject) for claim in words.claims}
     return [
         (Cutoffs.rival_claim, Said(claim, evidence))
-        for claim, evidence, ended_by in memory.statements.hard_limits()
+        for claim, evidence, ended_by, _ in memory.statements.hard_limits()
         if (claim.stance is Stance.REQUIRED or claim.by_choice) and not FOR_LIFE.search(claim.quote)
         if evidence.at < words.at and not ended_by and stems(claim.subject) not in named
     ][-RIVALS_READ:]

@@ -107,7 +107,7 @@ async def flush(engine: Engine) -> None:
 
 async def take(engine: Engine, inbox: Inbox, entries: Iterable[Entry]) -> None:
     """Move entries from the stream to the ledger, and wait while they are read."""
-    entries = await inbox.followed(entries)
+    entries = await inbox.followed([*entries])
     outcomes = await asyncio.gather(
         *(_take(engine, inbox, *e) for e in entries), return_exceptions=True
     )
