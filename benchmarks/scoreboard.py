@@ -106,9 +106,9 @@ def trials(data: Path, *, quick: bool) -> Iterator[Trial]:
     yield simulated(
         "UserBench, hints confirmed", UserBench, ("score",), users=size(30, 120), confirms=True
     )
-    for name, agreement in (("crowd", 0.7), ("crowd, unrelated tastes", 0)):
+    for name, agreement, towns in (("crowd, unrelated tastes", 0, 8), ("crowd", 0.7, 3)):
         pooling = "success.alone", "success.pooled"
-        yield simulated(name, Crowd, pooling, users=size(1, 3), agreement=agreement)
+        yield simulated(name, Crowd, pooling, users=size(1, towns), agreement=agreement)
     yield simulated("style", Style, ("auc",), data=data / "authors.jsonl", users=size(2))
     yield simulated("PrefEval", PrefEval, ("accuracy", "recalled"), data=data / "prefeval")
     yield simulated("real chats: LAPS's labels", Chats, CHATS, data=data / "laps", users=size(40))

@@ -29,6 +29,7 @@ SIDES = (
     *((tag,) for tag in ("max", "min", "when", "until", "who")),
 )
 """Tags that mean nearly the same. The side is settled first, and its total is how sure it is."""
+LASTING = [*map(TAGS.index, STANCES)]
 STARTS_SPAN, STARTS_CLAUSE, IS_OTHERS = map(MARKS.index, ("span", "clause", "other"))
 JOINED = re.compile(r"[\w-]{2}|\w'(?=[a-z])|(?<=\w)'[a-z]|\d\.(?=\d)|(?<=\d)\.\d")
 FEWEST_WORDS = 2
@@ -114,11 +115,11 @@ def _words(text: str, output: Output, part: int) -> Words:
 
 
 def _spans(words: Words, expected: list[str]) -> Iterator[Span]:
-    inside = []
-    for (start, end), outside in zip(words.places, words.tags[:, 0].tolist(), strict=True):
+    inside = (words.tags[:, LASTING].sum(axis=1) > THRESHOLDS.lasting_word).tolist()
+    for at, (start, end) in enumerate(words.places):
         word = words.text[start:end].strip()
         in_view = word in STAND_INS or (expected and stem(word) in expected)
-        inside.append(1 - outside > (THRESHOLDS.word_in_view if in_view else THRESHOLDS.word))
+        inside[at] |= bool(1 - words.tags[at, 0] > (THRESHOLDS.word_in_view if in_view else 0.5))
     for run in _runs(inside, words.marks[:, STARTS_SPAN]):
         start, end = _trimmed(words, run)
         subject = words.text[start:end]

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 class Thresholds:
     """Any decision that is not here is made at even odds."""
 
-    word: float = 0.35
-    """A word is part of a span."""
+    lasting_word: float = 0.3
+    """A word is part of a lasting preference. To miss one is worse than to store a stray one."""
     word_in_view: float = 0.2
     """A word that names something in view is part of a span. Few are said for nothing."""
     limit: float = 0.5
