@@ -164,3 +164,11 @@ def test_a_limit_stays_out_of_other_matters(agent, user):
     assert sorted(agent.request(user, "Pick a film", options=films).question.choices) == sorted(
         films
     )
+
+
+def test_a_liking_from_another_request_gives_way_to_what_they_choose_here(agent, user, teach, pick):
+    request, options = "Bring me a treat", ["chocolate cake", "green salad"]
+    teach(request, options, "chocolate cake", times=3)
+    agent.request(user, "I prefer healthy food. What's for lunch?", options=["soup", "chips"])
+    assert "prefers healthy food" in [one.text for one in agent.preferences(user)]
+    assert pick(options, request) == "chocolate cake"

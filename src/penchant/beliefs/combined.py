@@ -277,6 +277,10 @@ def _speaks_to(said: Said, track: Track, memory: Memory) -> bool:
         return True
     if claim in evidence.claims and claim.sure <= PARAMETERS.out_of_scope:
         return False
+    # A liking that came up in some other request gives way, unless it names this very value.
+    names_it = claim.value and stems(claim.subject) == stems(claim.value.name)
+    if evidence.source == "request" and claim.stance.positive and not (names_it or evidence.change):
+        return False
     # Praise for their usual choice does not end an exception that they make here.
     here = track.last.best is not None and claim.value not in track.last.best.traits
     exception = here and claim.value in memory.learner.last_chosen
