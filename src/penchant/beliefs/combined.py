@@ -278,8 +278,9 @@ def _speaks_to(said: Said, track: Track, memory: Memory) -> bool:
     if claim in evidence.claims and claim.sure <= PARAMETERS.out_of_scope:
         return False
     # A liking that came up in some other request gives way, unless it names this very value.
+    liking = any(one.subject == claim.subject and one.stance.positive for one in evidence.claims)
     names_it = claim.value and stems(claim.subject) == stems(claim.value.name)
-    if evidence.source == "request" and claim.stance.positive and not (names_it or evidence.change):
+    if evidence.source == "request" and liking and not (names_it or evidence.change):
         return False
     # Praise for their usual choice does not end an exception that they make here.
     here = track.last.best is not None and claim.value not in track.last.best.traits
