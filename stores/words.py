@@ -14,7 +14,7 @@ import orjson
 FIELDS = frozenset(("text", "request", "quote", "subject", "said", "when", "part_of", "value"))
 """The fields that can hold a person's words, at any depth of a record."""
 SENTENCE = re.compile(r'(?:[^.!?\\ ]|\\[^n"])(?:[^.!?\\]|\\[^n"])*+|\\.')
-"""In a JSON string, what lies between stops, line breaks and quotation marks; or one of those."""
+"""A sentence within a JSON string. An escaped line break or quotation mark matches by itself."""
 POINTER = re.compile("\x01([0-9a-f]{16})")
 
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 MODEL = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 NEEDS = Path(__file__).parent / "readers" / "weights" / "needs.safetensors"
+MAX_TOKENS = 256
 CACHED_TEXTS, CACHED_QUERIES = 40_000, 1_000
 
 
@@ -144,7 +145,7 @@ def _needs() -> Vector:
 @once
 def _load(graph: str) -> tuple[Tokenizer, Session]:
     session = Session(model_file(MODEL, REVISION, f"onnx/{graph}.onnx"))
-    return load_tokenizer(MODEL, REVISION, 256), session
+    return load_tokenizer(MODEL, REVISION, MAX_TOKENS), session
 
 
 def in_eight_bits(texts: list[str]) -> Vector:

@@ -1,4 +1,4 @@
-"""A unigram tokenizer for a large vocabulary, in a sixth of the memory that the stock one takes."""
+"""A unigram tokenizer for a large vocabulary, in far less memory than the stock one takes."""
 
 import json
 from pathlib import Path
@@ -12,7 +12,7 @@ LONGEST_PIECE = 16
 
 
 class SmallTokenizer:
-    """The stock one keeps a tree of all the pieces. This makes one of those that a word holds."""
+    """It splits each word with only the pieces that occur in it, so it needs no tree of all."""
 
     def __init__(self, file: Path, most_tokens: int) -> None:
         settings, self._most_tokens = json.loads(file.read_bytes()), most_tokens
