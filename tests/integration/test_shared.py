@@ -110,11 +110,11 @@ def test_a_worker_takes_plain_json_reclaims_and_buries(shared, redis):
     redis.xadd(stream(shared, "in"), {"__data__": b"\xff"})
     send(said | {"text": "I love tea."})
     with Penchant(**shared) as agent, worker(shared) as running:
+        wait_for(lambda: redis.xlen(stream(shared, "in")) == 0)
         wait_for(lambda: len(agent.preferences("ana")) == 2)
         reasons = [fields[b"reason"] for _, fields in redis.xrange(stream(shared, "dead"))]
         assert len(reasons) == 5
         assert [sum(word in one for one in reasons) for word in (b"version", b"no turn")] == [1, 1]
-        assert redis.xlen(stream(shared, "in")) == 0
         assert redis.xpending(stream(shared, "in"), "workers")["pending"] == 0
         running.process.terminate()
         assert running.process.wait(20) == 0
