@@ -85,9 +85,12 @@ class Cases:
     def own_limits(self, cases: list[Any]) -> Iterator[Outcome]:
         """Each is the person's own, in a message whose form suggests pasted text."""
         for case in cases:
-            held = self._agent.preferences(self.told(case["said"]))
+            held = self._agent.preferences(user := self.told(case["said"]))
             kept = any(one.stance.firm and _has(one.text, case["key"]) for one in held)
             yield "own_limits_held", kept, (case, [one.text for one in held])
+            ranked = self._agent.rank(user, "Something for me", [case["key"]])
+            warned = any(one.unchecked for one in ranked)
+            yield "own_limits_held_or_warned_of", kept or warned, case
 
 
 def measure(path: Path, *, verbose: bool = False) -> dict[str, float]:

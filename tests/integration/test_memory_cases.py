@@ -187,6 +187,37 @@ def test_an_allergy_that_only_looks_pasted_is_theirs(chat, text):
     assert [one.text for one in chat.tell(text)] == ["must never have peanuts"]
 
 
+def test_an_allergy_in_a_pasted_draft_warns_until_they_speak_of_it(agent, user):
+    def warned():
+        ranked = agent.rank(user, "Lunch for the family", ["peanut satay", "apple"])
+        return [(one.option.label, bool(one.unchecked)) for one in ranked]
+
+    draft = "Proofread this:\n> Dear Hal, I'm allergic to peanuts. See you in Leeds."
+    for _ in range(2):
+        assert "unchecked" in agent.observe(user, draft).reason
+    agent.reread(user)
+    assert warned() == [("peanut satay", True), ("apple", False)]
+    assert (agent.preferences(user), agent.recall(user, "Lunch").prompt) == ([], "")
+    assert len(agent.history(user)) == 1 and "Hal" not in json.dumps(agent.export(user))
+    agent.observe(user, "I am not allergic to peanuts.")
+    assert not any(warning for _, warning in warned())
+
+
+def test_a_pasted_allergy_stops_no_call_and_is_forgotten_with_their_own(agent, user):
+    def order(dish: str):
+        """Order a dish."""
+        return "Ordered."
+
+    chat = Chat(agent, user, guard=["order"])
+    chat.tell("Tidy this:\n```\nI have a sesame allergy\n```")
+    replies = [call("order", dish="sesame bagel"), "Done."]
+    result = chat.send("Lunch, please", replies=replies, tools=[order])["messages"][-2].text
+    assert result.startswith("Ordered.") and "sesame" in result.partition("they_said")[2]
+    (limit,) = agent.observe(user, "I'm allergic to sesame.").new
+    agent.forget(user, limit.id)
+    assert "sesame" not in json.dumps([one.quote for one in agent.history(user)])
+
+
 @pytest.mark.parametrize(("thing", "is_diet"), [("veggies", False), ("gluten free", True)])
 def test_only_a_diet_binds_when_they_prefer_it(agent, user, thing, is_diet):
     learned = agent.observe(user, f"I prefer {thing}", asked="Any dietary restrictions?")

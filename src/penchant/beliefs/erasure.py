@@ -6,7 +6,7 @@ from dataclasses import replace
 from penchant.beliefs.preferences import describe
 from penchant.beliefs.standards import standard_id
 from penchant.beliefs.statements import are_rivals
-from penchant.domain.evidence import IN_ORDER, Claim, Evidence, Stance, Standard
+from penchant.domain.evidence import IN_ORDER, PASTED, Claim, Evidence, Stance, Standard
 from penchant.domain.preferences import Preference
 from penchant.domain.words import folded, stems
 
@@ -114,7 +114,7 @@ def _about(preference: Preference, claim: Claim) -> bool:
     kind = claim.kind or (claim.value.slot.kind if claim.value else "")
     return (
         stems(claim.subject) == stems(preference.value)
-        and claim.about == preference.about
+        and claim.about in (preference.about, PASTED)
         and (claim.stance.firm or claim.stance is Stance.LIFTED) == preference.stance.firm
         and (claim.when is None or claim.when in (preference.scope or ""))
         and folded(kind) == folded(preference.kind or "")

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from penchant.domain.evidence import Claim, Evidence, Stance
+from penchant.domain.evidence import PASTED, Claim, Evidence, Stance
 from penchant.domain.words import folded, stems
 
 SURE_TO_RELENT = 0.9
@@ -80,6 +80,8 @@ class Statements:
         """Facts and standing instructions."""
         self.ending: dict[Topic, Evidence] = {}
         """The limits that free text has ended. They hold until the person confirms that."""
+        self.pasted: dict[tuple[str, ...], Limit] = {}
+        """By subject, the allergies in pasted text, until the person speaks of them."""
         self.confirmed: dict[tuple[tuple[str, ...], str, str], bool] = {}
         """The person's yes or no, by the subject of a limit and an option's label and listing."""
         self.switches: set[Topic] = set()
@@ -100,7 +102,9 @@ class Statements:
         self.notes += [evidence] * (evidence.source == "note")
         for claim in evidence.claims:
             outlasts = claim.stance.firm or claim.stance.verbatim or claim.about or claim.until
-            if claim.lasting and (outlasts or not evidence.one_off):
+            if claim.about == PASTED:
+                self.pasted[stems(claim.subject)] = Limit(claim, evidence, None)
+            elif claim.lasting and (outlasts or not evidence.one_off):
                 self._drop_replaced(claim)
                 self._add(Said(claim, evidence))
         option = evidence.occasion and evidence.occasion.option(evidence.offered)
@@ -145,6 +149,8 @@ class Statements:
                 self._by_subject[key.subject].add(key)
                 self.told[key] = [*self.told.pop(key, []), said]
             return
+        if not claim.about and (claim.stance.firm or claim.stance is Stance.LIFTED):
+            self.pasted.pop(key.subject, None)
         for other in self._by_subject[key.subject]:
             if other in self.limits and _lifts(claim, self.limits[other]) and key.covers(other):
                 self.ending[other] = said.evidence

@@ -55,6 +55,8 @@ class Stance(StrEnum):
 SURE_OF_HINT = 0.9
 SOMEONE_ELSE = "someone else"
 """Whom a claim is about, if the words say only "she" or "he"."""
+PASTED = "whoever wrote what they pasted"
+"""Whose an allergy in pasted text is. It may be the person's, so it warns, but it binds nothing."""
 OPENINGS = {
     Stance.FAVOURITE: "I prefer ",
     Stance.LIKED: "I like ",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from penchant.domain.evidence import Claim, Stance
+from penchant.domain.evidence import PASTED, Claim, Stance
 from penchant.domain.words import stem, stems
 from penchant.language.readers.base import Reading
 from penchant.language.readers.passages import SENTENCE_END
@@ -144,6 +144,8 @@ def people_in(request: str) -> tuple[str, ...]:
 
 def binds(about: str | None, people: tuple[str, ...]) -> bool | None:
     """Whether a limit of this relation's holds for a request. None if that is unclear."""
+    if about == PASTED:
+        return None
     if about is None or "everyone" in people or is_among(about, people):
         return True
     return False if people == ("me",) else None

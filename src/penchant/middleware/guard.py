@@ -15,7 +15,7 @@ from penchant.beliefs.statements import Limit
 from penchant.domain.catalogue import Catalogue
 from penchant.domain.checks import MAX_LABEL
 from penchant.domain.constraints import Condition, Constraints, Term
-from penchant.domain.evidence import Occasion
+from penchant.domain.evidence import PASTED, Occasion
 from penchant.domain.options import Option
 from penchant.domain.turns import Asked, TurnRecord
 from penchant.language import prompts
@@ -133,7 +133,8 @@ class Check:
             person = await self.engine.services.people.load(self.user)
             if person.unread:
                 return Outcome(stop=NOT_CHECKED)
-            if not (person.memory.statements.limits or self.unstored):
+            statements = person.memory.statements
+            if not (statements.limits or statements.pasted or self.unstored):
                 return Outcome()
         warnings = []
         for catalogue in await self.subjects():
@@ -174,6 +175,8 @@ class Check:
 
 def _stops(finding: Finding) -> bool:
     """A call cannot be taken back, so a doubt stops it too, unless only a vow is at stake."""
+    if finding.limit.claim.about == PASTED:
+        return False
     vow = finding.limit.claim.by_choice and not finding.about_food
     return finding.safety >= (Safety.LIKELY if vow else Safety.UNKNOWN) and (
         finding.binding or finding.safety >= Safety.LIKELY

@@ -171,7 +171,7 @@ async def screened(
     people = record.constraints.people if record.constraints else ()
     limits = [
         one
-        for one in (*statements.hard_limits(), *stated)
+        for one in (*statements.hard_limits(), *statements.pasted.values(), *stated)
         if binds(one.claim.about, people) is not False
     ]
     if not limits:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from anyio import to_thread
 
 from penchant.beliefs.crowd import votes, weight_votes
-from penchant.beliefs.learning import absorb, nothing_learned
+from penchant.beliefs.learning import MAY_BE_THEIRS, absorb, nothing_learned
 from penchant.domain.evidence import FEEDBACK, SPOKEN, Evidence, Stance, Unread
 from penchant.domain.preferences import Learned
 from penchant.domain.turns import Asked, TurnRecord
@@ -17,6 +17,7 @@ from penchant.language.readers.base import Reading
 from penchant.language.readers.claims import QUOTE
 from penchant.pipeline import events, forget_requests
 from penchant.pipeline.forget import current, forget
+from penchant.pipeline.pasted import pasted_allergies
 from penchant.pipeline.read import (
     as_statement,
     kept_of_search,
@@ -144,6 +145,9 @@ async def keeping(
 async def learn_statement(
     user: str, person: Person, event: Evidence, reading: Reading, services: Services
 ) -> Learned:
+    warnings = await pasted_allergies(event, reading, person.memory.statements, services)
+    for warning in warnings:
+        await store(user, person, warning, services)
     if reading.forgets:
         return await _forget_as_asked(person, event, reading, services)
     if (statement := as_statement(event, reading)).claims:
@@ -163,6 +167,8 @@ async def learn_statement(
         return await store(user, person, event, services)
     if reading.unreadable:
         return nothing_learned(event, "The local reader knows only English, so nothing was stored.")
+    if warnings:
+        return nothing_learned(event, MAY_BE_THEIRS)
     if reading.own is not None:
         return nothing_learned(event, "Those are not their own words, so nothing was stored.")
     if reading.request or reading.claims:
