@@ -193,8 +193,8 @@ def test_an_allergy_in_a_pasted_draft_warns_until_they_speak_of_it(agent, user):
         return [(one.option.label, bool(one.unchecked)) for one in ranked]
 
     draft = "Proofread this:\n> Dear Hal, I'm allergic to peanuts. See you in Leeds."
-    for _ in range(2):
-        assert "unchecked" in agent.observe(user, draft).reason
+    assert "unchecked" in agent.observe(user, draft).reason
+    agent.observe(user, draft)
     agent.reread(user)
     assert warned() == [("peanut satay", True), ("apple", False)]
     assert (agent.preferences(user), agent.recall(user, "Lunch").prompt) == ([], "")

@@ -22,7 +22,8 @@ from penchant.beliefs.memory import Memory
 from penchant.beliefs.observations import Observation, intervals_of, observation_of
 from penchant.beliefs.parameters import PARAMETERS
 from penchant.beliefs.posterior import Posterior
-from penchant.beliefs.situations import Track, heirs, labels, sigmoid
+from penchant.beliefs.rewordings import Entailed, heirs
+from penchant.beliefs.situations import Track, labels, sigmoid
 from penchant.beliefs.statements import Said
 from penchant.domain.constraints import Order
 from penchant.domain.evidence import Claim, Evidence, Occasion, Stance
@@ -124,6 +125,7 @@ def beliefs_about(
     said: Sequence[Said] = (),
     answers: Sequence[Evidence] = (),
     tally: Mapping[str, int] | None = None,
+    entailed: Entailed | None = None,
     also: Collection[Value] = (),
 ) -> Beliefs:
     """The beliefs about the values in view, and `also` about these.
@@ -132,6 +134,7 @@ def beliefs_about(
         said: Statements that are linked to values in view.
         answers: The answers within this request, which bind it whatever else is believed.
         tally: Other people's votes, which move the prior.
+        entailed: The reader's verdicts on labels that may be known ones in other words.
     """
     learner, in_view = memory.learner, labels(occasion)
     by_kind = _by_kind(occasion)
@@ -150,7 +153,7 @@ def beliefs_about(
     for kind, options in by_kind.items():
         tracks = mixtures[kind]
         known = spoken_of.union(*(track.posterior.columns for track in tracks))
-        inherited = {track: heirs(in_view, track.labels, vectors) for track in tracks}
+        inherited = {track: heirs(in_view, track.labels, vectors, entailed) for track in tracks}
         features = {f for option in options for f in features_of(option, scales, known)}
         features |= {old for pairs in inherited.values() for _, old, _ in pairs}
         features |= set() if parts else {NOTHING, *extra}

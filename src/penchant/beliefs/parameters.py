@@ -100,6 +100,8 @@ class Parameters:
     renamed: float = 0.4
     """The similarity at which a new label is as likely as not an old one in other words."""
     renamed_spread: float = 0.08
+    entailment: float = 0.15
+    """What it adds to that similarity if a wish for the old label surely speaks for the new."""
     same_situation: float = 0.42
     """The similarity at which a request is the situation that a claim was confined to."""
     out_of_scope: float = 0.4

@@ -10,7 +10,8 @@ import numpy as np
 
 from penchant.beliefs.journal import Journal
 from penchant.beliefs.parameters import PARAMETERS
-from penchant.beliefs.posterior import MOST_FEATURES, Posterior
+from penchant.beliefs.posterior import Posterior
+from penchant.beliefs.rewordings import heirs
 from penchant.domain.evidence import Evidence, Occasion
 from penchant.domain.options import Value
 from penchant.domain.vectors import Vector, Vectors
@@ -199,25 +200,6 @@ class Situations:
 
         best = sorted((occasion.described and here) or likeness, key=promise, reverse=True)
         return {one: likeness[one] for one in best[:CANDIDATES]}
-
-
-def heirs(
-    in_view: Mapping[Value, str], known: dict[Value, str], vectors: Vectors
-) -> list[tuple[Value, Value, float]]:
-    """Pair new labels with the latest known ones that are out of view, most alike first."""
-    new = sorted(value for value in in_view if value not in known)
-    old = sorted(v for v in islice(reversed(known), MOST_FEATURES) if v not in in_view)
-    if not new or not old:
-        return []
-    alike = np.stack([vectors[in_view[v]] for v in new]) @ np.stack(
-        [vectors[known[v]] for v in old], axis=1
-    )
-    pairs = []
-    for _ in range(min(len(new), len(old))):
-        row, column = np.unravel_index(alike.argmax(), alike.shape)
-        pairs.append((new[row], old[column], float(alike[row, column])))
-        alike[row], alike[:, column] = -1, -1
-    return pairs
 
 
 def _anchors(

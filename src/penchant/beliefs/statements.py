@@ -149,7 +149,7 @@ class Statements:
                 self._by_subject[key.subject].add(key)
                 self.told[key] = [*self.told.pop(key, []), said]
             return
-        if not claim.about and (claim.stance.firm or claim.stance is Stance.LIFTED):
+        if not claim.about and (claim.stance.firm or claim.stance in (Stance.FINE, Stance.LIFTED)):
             self.pasted.pop(key.subject, None)
         for other in self._by_subject[key.subject]:
             if other in self.limits and _lifts(claim, self.limits[other]) and key.covers(other):

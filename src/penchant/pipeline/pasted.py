@@ -15,7 +15,7 @@ from penchant.pipeline.read import checked
 from penchant.pipeline.services import Services
 
 OF_HEALTH = re.compile(f"{FOR_LIFE.pattern}|{INTOLERANT}", re.IGNORECASE)
-BREAKS = re.compile(rf'{SENTENCE_END.pattern}|["“”>|]')  # noqa: RUF001
+BREAKS = re.compile(rf'{SENTENCE_END.pattern}|["“”>|]')
 MOST_READ = 8
 """In sentences. A text with more is about allergies, and not about the person."""
 

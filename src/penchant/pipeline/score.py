@@ -11,12 +11,15 @@ from penchant.beliefs.combined import Beliefs, beliefs_about
 from penchant.beliefs.features import slope
 from penchant.beliefs.forecast import SHORTLIST, expected_weights, veto_cost
 from penchant.beliefs.parameters import PARAMETERS
+from penchant.beliefs.rewordings import Entailed, in_doubt
+from penchant.beliefs.situations import labels
 from penchant.beliefs.statements import Said
 from penchant.domain.constraints import Constraints
-from penchant.domain.evidence import Claim, Evidence, Stance
+from penchant.domain.evidence import Claim, Evidence, Occasion, Stance
 from penchant.domain.options import Option, Slot, Value
 from penchant.domain.roles import Role
 from penchant.domain.turns import TurnRecord
+from penchant.domain.vectors import Vectors
 from penchant.domain.words import folded, stems
 from penchant.language import notes
 from penchant.language.descriptions import are_descriptions
@@ -75,14 +78,27 @@ async def beliefs_for(
     vectors = await services.people.vectors(person, [*needed, *conditions])
     ballots = {*crowd.ballots(occasion)} if services.pooling else ()
     tally = await services.ledger.tally(person.user, ballots) if ballots else None
-    beliefs = await to_thread.run_sync(
-        beliefs_about, person.memory, occasion, vectors, services.clock(), said, answers, tally
-    )
+    entailed = await _entailed(person, occasion, vectors, services)
+    given = services.clock(), said, answers, tally, entailed
+    beliefs = await to_thread.run_sync(beliefs_about, person.memory, occasion, vectors, *given)
     places = record.occasion.catalogue.places
     leaning = [option for option in options if fit.leanings[places[option.id]]]
     remembered = (one.claim for one in said if one.evidence is not request)
     order = constraints.order if constraints.order and constraints.order.after_tastes else None
     return replace(beliefs, order=order, favoured=_favoured(leaning, options, remembered))
+
+
+async def _entailed(
+    person: Person, occasion: Occasion, vectors: Vectors, services: Services
+) -> Entailed:
+    situations, in_view = person.memory.learner.situations, labels(occasion)
+    if not situations or not in_view or len(in_view) > SHORTLIST:
+        return {}
+    known = next(iter(situations.tracks(occasion, occasion.options[0].family, vectors))).labels
+    pairs = in_doubt(in_view, known, vectors)
+    wishes = [(f"{known[old]}, please.", in_view[new]) for new, old in pairs]
+    verdicts = await services.local_reader.judge(wishes)
+    return {pair: one.favoured - one.disliked for pair, one in zip(pairs, verdicts, strict=True)}
 
 
 def _favoured(leaning: list[Option], options: Sequence[Option], said: Iterable[Claim]) -> set[str]:
