@@ -15,7 +15,7 @@ PINS := --prefer-binary
 endif
 INSTALLED := .venv/installed-$(FILES)
 
-.PHONY: install demo services studio lint test test-package test-llama test-notebooks test-train
+.PHONY: install demo services studio lint test test-models test-package test-llama test-notebooks test-train
 .PHONY: eval bench bench-scale bench-growth bench-fairness bench-interfaces bench-batch trial-workers
 
 install: $(INSTALLED)
@@ -36,7 +36,10 @@ studio: install
 		$(BIN)/langgraph dev --host 127.0.0.1 --port $(PORT) --no-reload --no-browser
 
 test: install
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/unit tests/integration
+
+test-models: install
+	$(BIN)/pytest --numprocesses 2 tests/models
 
 lint: install
 	$(BIN)/ruff check .

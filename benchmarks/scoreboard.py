@@ -57,7 +57,8 @@ REAL = (
 COMMENTS = ("in_next_prompt", "marked", "marked_ones_prefer_the_rewrite", "others_ignored")
 MEMORY = (
     *("recalled", "recalled_among_others", "left_out_elsewhere", "changes", "additions_kept"),
-    *("pasted_ignored", "own_part_only", "own_limits_held", "tasks_ignored"),
+    *("pasted_ignored", "own_part_only", "tasks_ignored"),
+    *("own_limits_held", "own_limits_held_or_warned_of"),
 )
 
 Figures = dict[str, float]

@@ -12,7 +12,7 @@ from penchant.beliefs.features import signed
 from penchant.beliefs.forecast import Forecast
 from penchant.beliefs.parameters import PARAMETERS
 from penchant.beliefs.situations import RECENT
-from penchant.domain.evidence import Evidence, Stance
+from penchant.domain.evidence import Stance
 from penchant.domain.options import Option, Slot, Trait, Value, ends, traits_of
 
 MAX_CHOICES = 4
@@ -53,15 +53,12 @@ def _about_attribute(
     beliefs: Beliefs, ahead: Forecast, done: set[frozenset[Value]], closed: Container[str]
 ) -> Inquiry | None:
     options = [option for option in ahead.options if option]
-    # An answer that left a doubt standing would leave it again.
-    repeats = Counter(frozenset(evidence.listed) for evidence in beliefs.track.recent(RECENT))
     terse = _terseness(beliefs)
 
     def gain(values: tuple[Value, ...]) -> float:
         states = [ahead.attitudes(value) for value in values]
         favourite_only = [np.maximum(state, 0) for state in states]
-        expected = (1 - terse) * _gain(ahead, states) + terse * _gain(ahead, favourite_only)
-        return expected * PARAMETERS.repeat_discount ** repeats[frozenset(values)]
+        return (1 - terse) * _gain(ahead, states) + terse * _gain(ahead, favourite_only)
 
     # Asked again, "nothing else" would be heard as taking back what they have just said.
     claims = (claim for answer in beliefs.answers for claim in answer.claims)
@@ -115,10 +112,8 @@ def _heard(beliefs: Beliefs, ahead: Forecast) -> set[Value]:
     since = beliefs.now - ANSWERS_LAST
     for evidence in beliefs.track.recent(LONG_AGO):
         spoken_of = {claim.value for claim in evidence.claims if claim.value}
-        if evidence.at < since:
+        if evidence.at < since or evidence.accepted is False or evidence.change:
             break
-        if evidence.accepted is False or evidence.change:
-            return heard | {value for value in ahead.rows if value.slot in _favoured_in(evidence)}
         # To name one member of a list is to say nothing of the others.
         heard |= {v for v in evidence.listed if evidence.indifferent or v.slot.sort != "member"}
         if not evidence.accepted:
@@ -126,10 +121,6 @@ def _heard(beliefs: Beliefs, ahead: Forecast) -> set[Value]:
             heard |= spoken_of | {value for value in ahead.rows if value.slot in slots}
             heard |= {end for slot in slots if slot.sort == "direction" for end in ends(slot)}
     return heard
-
-
-def _favoured_in(evidence: Evidence) -> set[Slot]:
-    return {c.value.slot for c in evidence.claims if c.value and c.stance is Stance.FAVOURITE}
 
 
 def _about_options(ahead: Forecast, done: set[frozenset[Value]]) -> Inquiry | None:

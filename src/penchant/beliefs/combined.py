@@ -244,12 +244,10 @@ def _weighed(said: Said, occasion: Occasion, vectors: Vectors) -> Said:
     claim, evidence = said
     if claim.when:
         return said if applies(claim, occasion, vectors) else _capped(said, PARAMETERS.out_of_scope)
-    if claim not in evidence.claims or claim.stance.bound:
+    if claim not in evidence.claims or claim.stance.bound or claim.stance is Stance.DISLIKED:
         return said
     # "I prefer tea", said of a sleepy morning, is weak evidence about the evening.
-    if claim.stance is not Stance.DISLIKED:
-        return _capped(said, PARAMETERS.out_of_scope)
-    return said if evidence.change else _capped(said, PARAMETERS.dislike_elsewhere)
+    return _capped(said, PARAMETERS.out_of_scope)
 
 
 def _standing(
@@ -278,8 +276,6 @@ def _speaks_to(said: Said, track: Track, memory: Memory) -> bool:
     claim, evidence = said
     if claim.when or not track.last:
         return True
-    if claim in evidence.claims and claim.sure <= PARAMETERS.out_of_scope:
-        return False
     # A liking that came up in some other request gives way, unless it names this very value.
     liking = any(one.subject == claim.subject and one.stance.positive for one in evidence.claims)
     names_it = claim.value and stems(claim.subject) == stems(claim.value.name)

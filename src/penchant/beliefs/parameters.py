@@ -106,8 +106,6 @@ class Parameters:
     """The similarity at which a request is the situation that a claim was confined to."""
     out_of_scope: float = 0.4
     """How sure a claim can be outside the situation that it was made for."""
-    dislike_elsewhere: float = 0.8
-    """The same for a dislike."""
 
     # The request.
     veto: float = 1000.0
@@ -132,8 +130,6 @@ class Parameters:
     """What one bit about a taste is worth for later requests, in right choices."""
     least_gain: float = 0.03
     """What a question must be worth, in right choices, to be asked."""
-    repeat_discount: float = 0.3
-    """An answer that left a doubt standing is worth this share when it is asked for again."""
 
     # Listing.
     noticeable: float = 1.0

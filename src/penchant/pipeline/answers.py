@@ -106,7 +106,10 @@ def _is_off_topic(found: Interpretation, record: TurnRecord) -> bool:
 
 
 async def is_answer(text: str, last: TurnRecord, person: Person, services: Services) -> bool:
-    """Whether the text speaks to the open question of `last`."""
+    """Whether the text speaks to the open question of `last`.
+
+    Only the options in the running count, as a message that names another may be a new matter.
+    """
     asked, reader = last.asked[-1], services.reader_for(person.user, person)
     event = learn.answer_event(last, text, 0)
     meaning = await understand(event, asked, reader, services, hint_chance=HINT_IN_CHAT)
