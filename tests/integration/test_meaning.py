@@ -123,6 +123,12 @@ def test_a_renamed_option_inherits(teach, pick):
     assert pick(["green tea", "broth", "hot cocoa"], "A warm drink for bedtime") == "hot cocoa"
 
 
+def test_a_reworded_option_does_not_inherit_from_its_opposite(teach, pick):
+    request = "Something to pack my lunch in"
+    teach(request, ["single-use container", "reusable container"], "reusable container")
+    assert pick(request, ["disposable container", "reusable lunch box"]) == "reusable lunch box"
+
+
 @pytest.mark.parametrize("praise", ["Couldn't be better.", "Can't fault it.", "How did you know?"])
 def test_praise_in_the_negative_is_no_objection(agent, user, teach, praise):
     teach(SLEEPY, DRINKS, "cola")

@@ -69,6 +69,15 @@ def test_another_text_teaches_nothing(react):
     assert react(STIFF, edited=condolence) == []
 
 
+def test_what_goes_with_another_change_is_no_criterion(react):
+    for a, b in (("chairs", "lamps"), ("forks", "plates"), ("pens", "inks"), ("maps", "keys")):
+        listed = f"Please bring the {a}, {b} for the hall."
+        rubric = react(f"Please bring the {a} and {b} for the hall.", edited=listed)
+    assert 'Never write "and".' not in rubric
+    rubric = react(STIFF, edited="Dear Ms Li,\n\nThe budget has been approved.")
+    assert "Use no sign-off." not in rubric and any("at most" in one for one in rubric)
+
+
 def test_a_signature_is_learned_whole(agent, user, react):
     signed = f"{STIFF}\nHead of Finance and Planning, Acme Widgets Ltd\n0113 496 0000"
     (criterion,) = react(STIFF, edited=signed)

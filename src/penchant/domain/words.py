@@ -9,6 +9,8 @@ import snowballstemmer
 # "+" and "#" count as letters, so that C, C++ and C# stay apart.
 WORD = re.compile(r"[^\W_]+(?:[.,]\d+)*[+#]*")
 ARTICLES = frozenset({"a", "an", "the"})
+LINKING_WORDS = {*ARTICLES, "of", "to", "in", "on", "for", "with", "and", "or"}
+"""Alone, such a word names nothing."""
 
 
 def folded(text: str) -> str:

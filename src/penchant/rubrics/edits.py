@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import islice, pairwise
 
+from penchant.domain.words import LINKING_WORDS
 from penchant.language.embedder import Cutoffs, in_eight_bits
 from penchant.language.requests.lexicon import telling_stems
 from penchant.rubrics.manners import SPELLING
@@ -48,7 +49,7 @@ def signs(draft: Prose, edited: Prose, task: str) -> list[Sign]:
     wordings = _wordings(draft, edited, Prose(task), whole=not (length or manners))
     return [
         *devices,
-        *_frame(draft, edited),
+        *_frame(draft, edited, shortened=bool(length) and growth < 1),
         *length,
         *(() if splits else _sentence_length(draft, edited, growth)),
         *manners,
@@ -95,13 +96,14 @@ def _devices(draft: Prose, edited: Prose, growth: float) -> Iterator[Sign]:
             yield Rule(device, True, 1), CLEAR if meant else POSSIBLE
 
 
-def _frame(draft: Prose, edited: Prose) -> Iterator[Sign]:
+def _frame(draft: Prose, edited: Prose, *, shortened: bool) -> Iterator[Sign]:
     if edited.greeting != draft.greeting:
         words = tuple(filter(None, [edited.greeting]))
         yield Rule(GREETING, bool(words), len(words), words), CLEAR
     if edited.closing[:1] != draft.closing[:1]:
         words = edited.closing[:1]
-        yield Rule(SIGN_OFF, bool(words), len(words), words), CLEAR
+        sure = POSSIBLE if shortened and not words else CLEAR
+        yield Rule(SIGN_OFF, bool(words), len(words), words), sure
     for line in edited.closing[1:2]:
         if line not in draft.closing:
             yield Rule(WORDING, True, 1, (line,)), CLEAR
@@ -142,7 +144,8 @@ def _wordings(draft: Prose, edited: Prose, task: Prose, *, whole: bool) -> Itera
     }
     for phrase, added, sure in dict.fromkeys(_changes(draft, edited, whole=whole)):
         factual = FACT.search(phrase) or names & {*phrase.split()} or task.count(phrase)
-        if not factual and not (draft if added else edited).count(phrase):
+        stray = LINKING_WORDS.issuperset(phrase.split())
+        if not (factual or stray or (draft if added else edited).count(phrase)):
             yield Rule(WORDING, added, added, (phrase,)), sure
 
 

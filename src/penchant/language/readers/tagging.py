@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from penchant.domain.words import ARTICLES, stem
+from penchant.domain.words import LINKING_WORDS, stem
 from penchant.language.readers.context import ASKED, paired
 from penchant.language.readers.labels import (
     CLAUSES,
@@ -45,10 +45,6 @@ class Passage(NamedTuple):
     frame: str = ""
     expected: str = ""
     """The stems, with spaces between them, that the text shares with names in view."""
-
-
-NO_NAMES = {*ARTICLES, "of", "to", "in", "on", "for", "with", "and", "or"}
-"""Alone, such a word is a stray piece of a longer span."""
 
 
 class Span(NamedTuple):
@@ -125,7 +121,7 @@ def _spans(words: Words, expected: list[str]) -> Iterator[Span]:
         subject = words.text[start:end]
         name, sure = _likeliest(words.tags[run].mean(axis=0))
         named = any(map(str.isalnum, subject)) and (
-            subject not in NO_NAMES or subject == words.text
+            subject not in LINKING_WORDS or subject == words.text
         )
         if sure > 0.5 and named:
             yield Span(start, end, name, sure, bool(words.marks[run, IS_OTHERS].mean() > 0.5))
