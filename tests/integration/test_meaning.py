@@ -126,7 +126,7 @@ def test_a_renamed_option_inherits(teach, pick):
 def test_a_reworded_option_does_not_inherit_from_its_opposite(teach, pick):
     request = "Something to pack my lunch in"
     teach(request, ["single-use container", "reusable container"], "reusable container")
-    assert pick(request, ["disposable container", "reusable lunch box"]) == "reusable lunch box"
+    assert pick(["disposable container", "reusable lunch box"], request) == "reusable lunch box"
 
 
 @pytest.mark.parametrize("praise", ["Couldn't be better.", "Can't fault it.", "How did you know?"])
