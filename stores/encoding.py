@@ -24,7 +24,7 @@ MOST_RECORDS = 1_000_000
 LARGE = 200
 """A paused turn holds its whole catalogue. Past this size, that is encoded and indexed once."""
 
-_large: LRUCache[bytes, Catalogue] = LRUCache(4)
+_large: LRUCache[bytes, Catalogue] = LRUCache(2)
 _mutex = threading.Lock()
 
 

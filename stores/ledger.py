@@ -37,8 +37,8 @@ class Ledger(Protocol):
     async def changes(self, user: str, key: str | None = None, version: int = 0) -> Changes:
         """The evidence after `version`, or all of it if `key` and `version` no longer hold."""
 
-    def changes_now(self, user: str, key: str | None = None, version: int = 0) -> Changes:
-        """The same, blocking."""
+    def is_current(self, user: str, key: str | None, version: int) -> bool:
+        """Whether there are no such changes, and no unread words. It blocks."""
 
     async def add(
         self,

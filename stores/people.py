@@ -23,7 +23,7 @@ from penchant.stores import snapshots
 from penchant.stores.ledger import Ledger
 from penchant.stores.vectors.index import VectorIndex
 
-CACHED_KILOBYTES = 100_000
+CACHED_KILOBYTES = 60_000
 UNSTORED_BRIEFS = 500
 SNAPSHOT, SNAPSHOT_EVERY = "(beliefs)", 200
 """A snapshot is kept under this id among the briefs, after so many new pieces of evidence."""

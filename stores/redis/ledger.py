@@ -51,7 +51,7 @@ class RedisLedger:
     def key(self, user: str) -> str | None:
         return _text(self._redis.hget(self._space.person(user, "about"), "key"))
 
-    def changes_now(self, user: str, key: str | None = None, version: int = 0) -> Changes:
+    def _changes(self, user: str, key: str | None = None, version: int = 0) -> Changes:
         """A version is a count and a checksum, since a restored Redis may have gone back."""
         count = version >> 32
         found, bodies, unread = self._tail(user, max(count - 1, 0))
@@ -64,7 +64,11 @@ class RedisLedger:
             version = _version((0 if anew else count) + len(bodies), bodies)
         return Changes(found, version, [*map(encoding.read_evidence, bodies)], unread, anew)
 
-    changes = threaded(changes_now)
+    changes = threaded(_changes)
+
+    def is_current(self, user: str, key: str | None, version: int) -> bool:
+        since = self._changes(user, key, version)
+        return not (since.whole or since.evidence or since.unread)
 
     @threaded
     def add(

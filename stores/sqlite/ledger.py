@@ -27,6 +27,9 @@ PERSON = "(SELECT key FROM people WHERE namespace = ? AND user = ?)"
 LOCK_FILES, POLL_SECONDS = 8192, 0.005
 COMPACT_EVERY = 24 * 3600
 """After an erasure, the file is rewritten on closing or after this many seconds."""
+IS_CURRENT = f"""SELECT {PERSON} IS ?3
+    AND NOT EXISTS (SELECT 1 FROM evidence WHERE person = ?3 AND version > ?4)
+    AND NOT EXISTS (SELECT 1 FROM unread WHERE person = ?3)"""
 
 
 class SqliteLedger:
@@ -60,7 +63,8 @@ class SqliteLedger:
                 self._held.discard(user)
                 await to_the_end(threaded(lock.release)())
 
-    def changes_now(self, user: str, key: str | None = None, version: int = 0) -> Changes:
+    @threaded
+    def changes(self, user: str, key: str | None = None, version: int = 0) -> Changes:
         with self._transaction("DEFERRED") as db:
             current = self._key(db, user)
             version = version if current == key else 0
@@ -73,7 +77,10 @@ class SqliteLedger:
         evidence = [*map(encoding.read_evidence, bodies)]
         return Changes(current, rows[-1][0] if rows else version, evidence, unread, current != key)
 
-    changes = threaded(changes_now)
+    def is_current(self, user: str, key: str | None, version: int) -> bool:
+        with self._database.mutex:
+            found = self._database.connection.execute(IS_CURRENT, (*self._who(user), key, version))
+            return bool(found.fetchall()[0][0])
 
     @threaded
     def add(

@@ -74,6 +74,7 @@ class RecallIndex:
         self._matrix = np.concatenate([*map(vectors.__getitem__, rows)]).reshape(len(rows), -1)
         places = np.array([rows[text] for text in texts], int)
         self._sides, self._wordings = np.split(places, [SIDES * len(latest)])
+        self._by_side = self._sides.reshape(-1, SIDES).T.copy()
         manner = (self._matrix @ self._matrix[: len(MANNER)].T).max(axis=1)[self._sides[1::SIDES]]
         self._manner = manner * (manner > ABOUT_MANNER)
 
@@ -92,6 +93,8 @@ class RecallIndex:
 
     def _instructions_for(self, query: Vector) -> list[Preference]:
         """Whether one applies is for the host's model to see, so only a surplus is left out."""
+        if len(self._instructions) < 2:
+            return self._instructions
         best = np.argsort(-(self._instruction_needs @ query), kind="stable")[:INSTRUCTIONS_RECALLED]
         return [self._instructions[row] for row in best.tolist()]
 
@@ -104,16 +107,16 @@ class RecallIndex:
         lock. Without them, the result is then None.
         """
         alike = self._matrix @ query
-        scores = np.maximum(alike[self._sides].reshape(-1, SIDES).max(axis=1), self._manner)
+        scores = np.maximum(alike[self._by_side].max(axis=0), self._manner)
         scores = np.maximum(scores, self._taste_needs @ query + RELEVANT - NEEDED)
-        # A fact is relevant if this request needs it more than an average request does.
-        scores[self._facts] = RELEVANT + (self._fact_needs @ query).max(axis=0)
+        if self._facts:
+            # A fact is relevant if this request needs it more than an average request does.
+            scores[self._facts] = RELEVANT + (self._fact_needs @ query).max(axis=0)
         found = [(1.0, one) for name in cited for one in self._stated.get(name, ())]
         near = {self._said_in[name]: 1.0 for name in cited if name in self._said_in}
-        for row in np.argsort(-scores)[
-            : 2 * most + len(self._limits) + len(self._instructions)
-        ].tolist():
-            (name, stated), score = self._said[row], float(scores[row])
+        rows = (-scores).argsort()[: 2 * most + len(self._limits) + len(self._instructions)]
+        for row, score in zip(rows.tolist(), scores[rows].tolist(), strict=True):
+            name, stated = self._said[row]
             if score > RELEVANT:
                 found += [(score, one) for one in stated]
                 if score > SIMILAR_REQUEST and name in self._said_in:

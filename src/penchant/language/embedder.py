@@ -23,7 +23,7 @@ MODEL = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 NEEDS = Path(__file__).parent / "readers" / "weights" / "needs.safetensors"
 MAX_TOKENS = 256
-CACHED_TEXTS, CACHED_QUERIES = 40_000, 1_000
+CACHED_TEXTS, CACHED_QUERIES = 20_000, 1_000
 
 
 @dataclass(frozen=True, kw_only=True)

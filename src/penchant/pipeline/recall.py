@@ -59,9 +59,8 @@ def recall_at_once(user: str, occasion: Occasion, most: int, services: Services)
     if person.memory.standards or services.pooling:
         return None
     with store_errors():
-        since = services.ledger.changes_now(user, person.key, cache.version)
-    if since.whole or since.evidence or since.unread:
-        return None
+        if not services.ledger.is_current(user, person.key, cache.version):
+            return None
     cache.used, index = True, cache.index
     found = index.find(services.embedder.query_now(occasion.wording), most) if index else []
     if found is None:
