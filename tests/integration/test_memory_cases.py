@@ -340,6 +340,18 @@ def test_a_message_that_taught_nothing_is_kept_for_thirty_days(own_chat, home, d
         agent.feedback(user, idle, accepted=True)
 
 
+def test_of_a_pasted_allergy_only_the_food_is_kept_for_longer(own_chat, home, days_pass):
+    agent, user = own_chat.agent, own_chat.user
+    own_chat.send("Summarise this:\n> I'm allergic to peanuts, writes Ingrid.")
+    days_pass(31)
+    agent.flush()
+    assert "Ingrid" not in own_chat.stored and not in_files(home, "Ingrid")
+    export = agent.export(user)
+    agent.forget(user)
+    agent.restore(export)
+    assert agent.rank(user, "Lunch", ["peanut satay"])[0].unchecked
+
+
 def test_without_remembering_it_recalls_and_guards_and_stores_nothing(agent, user):
     chat, ordered = Chat(agent, user, guard=["order"]), []
 

@@ -40,6 +40,7 @@ async def pasted_allergies(
             if claim.stance.firm and not (claim.about or claim.foreign):
                 found[stems(claim.subject)] = claim
     held = {*known.pasted, *(topic.subject for topic in known.limits if not topic.about)}
+    held |= {stems(one.subject) for one in reading.claims if one.stance.firm and not one.about}
     new = [claim for subject, claim in found.items() if subject not in held]
     return [_as_evidence(claim, words, number) for number, claim in enumerate(new)]
 
