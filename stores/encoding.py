@@ -23,8 +23,9 @@ from penchant.stores.words import Record, taken_apart
 MOST_RECORDS = 1_000_000
 LARGE = 200
 """A paused turn holds its whole catalogue. Past this size, that is encoded and indexed once."""
+CACHED_CATALOGUES = 2
 
-_large: LRUCache[bytes, Catalogue] = LRUCache(2)
+_large: LRUCache[bytes, Catalogue] = LRUCache(CACHED_CATALOGUES)
 _mutex = threading.Lock()
 
 

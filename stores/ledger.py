@@ -38,7 +38,7 @@ class Ledger(Protocol):
         """The evidence after `version`, or all of it if `key` and `version` no longer hold."""
 
     def is_current(self, user: str, key: str | None, version: int) -> bool:
-        """Whether there are no such changes, and no unread words. It blocks."""
+        """Whether nothing has changed since `version`, and no words are unread. It blocks."""
 
     async def add(
         self,

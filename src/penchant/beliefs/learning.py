@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from penchant.beliefs.memory import Memory
 from penchant.beliefs.preferences import distinct, preferences, writing
 from penchant.beliefs.situations import Situation
-from penchant.domain.evidence import FEEDBACK, PASTED, Evidence
+from penchant.domain.evidence import FEEDBACK, Evidence
 from penchant.domain.preferences import Learned, Preference
 from penchant.domain.vectors import Vectors
 from penchant.domain.words import stems
@@ -58,7 +58,7 @@ def absorb(memory: Memory, evidence: Evidence, vectors: Vectors) -> Learned:
         return nothing_learned(
             evidence, "The limit stays until its end is confirmed, when it next matters."
         )
-    if any(claim.about == PASTED for claim in evidence.claims):
+    if evidence.is_pasted:
         return nothing_learned(evidence, MAY_BE_THEIRS)
     if evidence.confirms and evidence.accepted is not None:
         return nothing_learned(evidence, "It settles whether that option keeps to their limit.")

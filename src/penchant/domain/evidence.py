@@ -249,6 +249,11 @@ class Evidence:
         return self.occasion.option(self.wanted or (self.offered if self.accepted else None))
 
     @property
+    def is_pasted(self) -> bool:
+        """Whether it only records an allergy in pasted text."""
+        return any(claim.about == PASTED for claim in self.claims)
+
+    @property
     def favoured(self) -> Option | None:
         """The option that they wanted, or rated above the middle of the scale."""
         if self.occasion and self.rating is not None and self.rating > 0.5:

@@ -15,7 +15,7 @@ from penchant.beliefs.statements import Limit
 from penchant.domain.catalogue import Catalogue
 from penchant.domain.checks import MAX_LABEL
 from penchant.domain.constraints import Condition, Constraints, Term
-from penchant.domain.evidence import PASTED, Occasion
+from penchant.domain.evidence import Occasion
 from penchant.domain.options import Option
 from penchant.domain.turns import Asked, TurnRecord
 from penchant.language import prompts
@@ -175,7 +175,7 @@ class Check:
 
 def _stops(finding: Finding) -> bool:
     """A call cannot be taken back, so a doubt stops it too, unless only a vow is at stake."""
-    if finding.limit.claim.about == PASTED:
+    if finding.limit.evidence.is_pasted:
         return False
     vow = finding.limit.claim.by_choice and not finding.about_food
     return finding.safety >= (Safety.LIKELY if vow else Safety.UNKNOWN) and (

@@ -17,7 +17,7 @@ from penchant.pipeline.services import Services
 OF_HEALTH = re.compile(f"{FOR_LIFE.pattern}|{INTOLERANT}", re.IGNORECASE)
 BREAKS = re.compile(rf'{SENTENCE_END.pattern}|["“”>|]')
 MOST_READ = 8
-"""In sentences. A text with more is about allergies, and not about the person."""
+"""How many of the pasted sentences on allergies are read. It bounds the cost of a long text."""
 
 
 async def pasted_allergies(

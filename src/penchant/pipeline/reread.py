@@ -7,7 +7,7 @@ from penchant.beliefs.erasure import paraphrase
 from penchant.beliefs.memory import Memory
 from penchant.beliefs.preferences import preferences
 from penchant.beliefs.statements import preference_id
-from penchant.domain.evidence import IN_ORDER, PASTED, Claim, Evidence, Stance
+from penchant.domain.evidence import IN_ORDER, Claim, Evidence, Stance
 from penchant.domain.preferences import Preference
 from penchant.domain.turns import REPLIES, TurnRecord
 from penchant.domain.vectors import Vector
@@ -71,8 +71,7 @@ class _Replay:
         paraphrased = any(claim.quote == paraphrase(claim) for claim in things)
         modelled = any(claim.restated for claim in old.claims) and not self.reader.knows_the_world
         is_statement = old.source == "statement" and old.text is not None and not old.one_off
-        pasted = any(claim.about == PASTED for claim in old.claims)
-        return is_statement and not (paraphrased or modelled or pasted)
+        return is_statement and not (paraphrased or modelled or old.is_pasted)
 
     async def take(self, old: Evidence) -> None:
         services = self._services

@@ -91,11 +91,16 @@ async def beliefs_for(
 async def _entailed(
     person: Person, occasion: Occasion, vectors: Vectors, services: Services
 ) -> Entailed:
+    """Ask the local reader which known label each new one stands for, where that is in doubt."""
     situations, in_view = person.memory.learner.situations, labels(occasion)
     if not situations or not in_view or len(in_view) > SHORTLIST:
         return {}
-    known = next(iter(situations.tracks(occasion, occasion.options[0].family, vectors))).labels
-    pairs = in_doubt(in_view, known, vectors)
+
+    def candidates() -> tuple[dict[Value, str], list[tuple[Value, Value]]]:
+        likeliest, *_ = situations.tracks(occasion, occasion.options[0].family, vectors)
+        return likeliest.labels, in_doubt(in_view, likeliest.labels, vectors)
+
+    known, pairs = await to_thread.run_sync(candidates)
     wishes = [(f"{known[old]}, please.", in_view[new]) for new, old in pairs]
     verdicts = await services.local_reader.judge(wishes)
     return {pair: one.favoured - one.disliked for pair, one in zip(pairs, verdicts, strict=True)}
