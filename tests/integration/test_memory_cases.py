@@ -7,7 +7,7 @@ import pytest
 from langchain.agents import create_agent
 from langchain_core.messages import AIMessage, HumanMessage
 
-from penchant import InvalidInputError, NotFoundError, Penchant, PenchantMiddleware, Stance
+from penchant import InvalidInputError, NotFoundError, Option, Penchant, PenchantMiddleware, Stance
 from penchant.testing import ScriptedModel, call
 
 ALLERGIES = "Do you have any allergies or dietary requirements?"
@@ -458,3 +458,52 @@ def test_a_version_number_is_kept_whole(chat):
 def test_a_limit_that_is_put_softly_or_misspelt_is_held(agent, user, asked, said, held):
     new = agent.observe(user, said, asked=asked).new
     assert [one.value for one in new if one.stance.firm] == [held]
+
+
+def test_an_unclear_wish_to_forget_erases_nothing_and_asks_which(agent, user):
+    for text in ("I love jazz.", "I live in York.", "I hate olives.", "I have a cat."):
+        agent.observe(user, text)
+    (meetings,) = agent.observe(user, "I attend AA on Tuesday evenings.").new
+    reply = agent.say(user, "Keep my meetings out of your memory, delete that one.")
+    assert not reply.learned and len(agent.preferences(user)) == 5
+    assert reply.learned.maybe_meant[0] == meetings and f"- {meetings.text}" in reply.text
+    assert agent.say(user, f"forget {meetings.text}").learned.forgotten == 1
+    assert len(agent.preferences(user)) == 4 and "AA " not in json.dumps(agent.export(user))
+
+
+def _in_colours(kind):
+    return [
+        Option(f"{colour} {kind}", kind=kind, attributes={"colour": colour})
+        for colour in ("red", "blue", "green")
+    ]
+
+
+def test_a_vow_in_an_answer_holds_for_the_kind_that_was_asked_about(agent, user):
+    turn = agent.request(user, "I need a bag", options=_in_colours("bag"))
+    assert agent.answer(user, turn.id, "Blue. Never red.").choice.label == "blue bag"
+    for kind, offered in (("bag", 2), ("coat", 3)):
+        assert len(agent.rank(user, "Something for me", _in_colours(kind))) == offered
+
+
+def test_a_vow_on_a_food_in_an_answer_holds_everywhere(agent, user):
+    pizzas = [
+        Option(f"Pizza {number}", kind="pizza", attributes={"topping": topping})
+        for number, topping in enumerate(("pork", "mushroom", "olive"))
+    ]
+    turn = agent.request(user, "A pizza", options=pizzas)
+    agent.answer(user, turn.id, "Mushroom. I never eat pork.")
+    lunch = [Option(label, kind="sandwich") for label in ("ham sandwich", "egg sandwich")]
+    assert [one.option.label for one in agent.rank(user, "Lunch", lunch)] == ["egg sandwich"]
+
+
+def test_a_kind_stands_for_all_its_options_and_singles_out_none(agent, user):
+    bags = [Option(label, kind="bag") for label in ("rucksack", "tote bag", "satchel")]
+    agent.observe(user, "I love bags.")
+    assert not any(one.because for one in agent.rank(user, "Pick one", bags))
+    turn = agent.request(user, "Pick one", options=bags)
+    agent.answer(user, turn.id, "A bag, please")
+    assert [one.value for one in agent.preferences(user)] == ["bags"]
+
+    hats = [Option(label, kind="hat") for label in ("beret", "fedora")]
+    ranked = agent.rank(user, "A present for me", [*hats, *bags])
+    assert [one.option.kind for one in ranked] == ["bag"] * 3 + ["hat"] * 2

@@ -157,6 +157,7 @@ def _preference(preference: Preference) -> Result:
 
 def _learned(learned: Learned) -> Result:
     groups = {"new": learned.new, "confirmed": learned.confirmed, "replaced": learned.replaced}
+    groups["maybe_meant"] = learned.maybe_meant
     listed = {name: [*map(_preference, group)] for name, group in groups.items()}
     return _filled({**listed, "forgotten": learned.forgotten, "reason": learned.reason})
 

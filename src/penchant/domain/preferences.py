@@ -39,6 +39,8 @@ class Learned:
     replaced: tuple[Preference, ...] = ()
     forgotten: int = 0
     """How many preferences the words had erased."""
+    maybe_meant: tuple[Preference, ...] = ()
+    """What a wish to forget may be about, if it was too unclear to erase anything."""
     reason: str | None = None
     """Why no preference came of it."""
 

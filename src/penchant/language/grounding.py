@@ -7,7 +7,7 @@ from penchant.domain.checks import MAX_LIST
 from penchant.domain.evidence import Claim, Evidence, Occasion, Stance
 from penchant.domain.options import Option, Trait, Value
 from penchant.domain.turns import Asked
-from penchant.domain.words import folded, stems
+from penchant.domain.words import folded
 from penchant.language import hints
 from penchant.language.embedder import Embedder
 from penchant.language.linking import Linker
@@ -60,11 +60,8 @@ async def ground(
     traits = _named_again(reading.text, met, traits) | traits
     shown = asked.listed if asked else blank.listed
     pointable = shown or [option.identity for option in occasion.options]
-    # "A bag, please" asks for the kind, and singles out no "tote bag".
-    kinds = {stems(option.kind) for option in occasion.options if option.kind}
-    kinds -= {stems(trait.words) for trait in traits.values()}
-    specific = [claim for claim in reading.claims if stems(claim.subject) not in kinds]
-    claims = await _linked(specific, traits, pointable, asked, reader, embedder)
+    linker = Linker(traits, occasion.options, reader, embedder)
+    claims = await _linked(reading.claims, linker, traits, pointable, asked, embedder)
 
     evidence = replace(
         blank, one_off=reading.one_off, change=reading.change, listed=asked.listed if asked else ()
@@ -138,17 +135,16 @@ def _named_again(
 
 async def _linked(
     claims: Sequence[Claim],
+    linker: Linker,
     traits: Mapping[Value, Trait],
     pointable: Sequence[Value],
     asked: Asked | None,
-    reader: Reader,
     embedder: Embedder,
 ) -> list[Claim]:
-    linker = Linker(traits, reader, embedder)
     slots = {value.slot for value in asked.listed} if asked else set()
     linked = []
     for claim in claims:
-        if claim.stance is Stance.STATED:
+        if claim.stance is Stance.STATED or linker.names_kind(claim):
             linked.append(claim)
             continue
         values = [] if claim.stance.bound else linker.named(claim)
@@ -161,9 +157,6 @@ async def _linked(
             claim = replace(claim, lasting=False)
         elif place is not None and values:
             claim = replace(claim, subject=traits[values[0]].words)
-        if claim.by_choice and asked and asked.question.attribute:
-            # "Never red" is about this kind of thing, and a vow would rule out all that is red.
-            claim = replace(claim, stance=Stance.DISLIKED, by_choice=False)
         if len(values) > 1 and claim.stance is Stance.FAVOURITE:
             claim = replace(claim, stance=Stance.LIKED)
         found = [replace(claim, value=value) for value in values]

@@ -8,7 +8,7 @@ import numpy as np
 from anyio import to_thread
 
 from penchant.domain.evidence import Claim, Stance
-from penchant.domain.options import Trait, Value, direction, ends
+from penchant.domain.options import Option, Trait, Value, direction, ends
 from penchant.domain.vectors import Vector, Vectors
 from penchant.domain.words import folded, stems
 from penchant.language.descriptions import INDIRECT, are_descriptions, read_against
@@ -25,14 +25,29 @@ PER_CLAIM, PER_REQUEST = 6, 24
 
 
 class Linker:
-    """Links claims to one set of values."""
+    """Links claims to the values of some options."""
 
-    def __init__(self, traits: Mapping[Value, Trait], reader: Reader, embedder: Embedder) -> None:
+    def __init__(
+        self,
+        traits: Mapping[Value, Trait],
+        options: Sequence[Option],
+        reader: Reader,
+        embedder: Embedder,
+    ) -> None:
         self._traits, self._reader, self._embedder = traits, reader, embedder
         self._by_stem: dict[str, list[Value]] = defaultdict(list)
         for value, trait in traits.items():
             for word in set(stems(trait.words)):
                 self._by_stem[word].append(value)
+        self._by_kind: dict[tuple[str, ...], list[Value]] = defaultdict(list)
+        for option in options:
+            self._by_kind[stems(option.family)].append(option.identity)
+
+    def names_kind(self, claim: Claim) -> bool:
+        """Whether the subject is a kind of option. "A bag" is any bag, and not the "tote bag"."""
+        subject = stems(claim.subject)
+        names = (stems(self._traits[value].words) for value in self._sharing_a_word(claim))
+        return bool(subject) and subject in self._by_kind and subject not in names
 
     def named(self, claim: Claim) -> list[Value]:
         """The values whose whole name the claim's subject covers or is part of, longest only."""
@@ -64,7 +79,11 @@ class Linker:
             named_in[claim.sentence].update(filter(None, [claim.value]))
 
         # An attribute from a form is meant exactly, so there is nothing to infer.
-        loose = [i for i, c in enumerate(claims) if c.stance.bound or not c.attribute]
+        loose = [
+            index
+            for index, claim in enumerate(claims)
+            if claim.stance.bound or not (claim.attribute or self.names_kind(claim))
+        ]
         labels = {v: trait.words for v, trait in self._traits.items() if v.slot.sort == "label"}
         if len(labels) <= ITEMS_EMBEDDED and are_descriptions(labels.values()):
             whole = [i for i in loose if not claims[i].stance.bound and not linked[i]]
@@ -125,6 +144,12 @@ class Linker:
     def _by_name(self, claim: Claim) -> list[Claim]:
         if claim.stance.bound or claim.stance is Stance.STATED:
             return []
+        if self.names_kind(claim):
+            # A taste for a kind counts only where there is another to choose.
+            own = self._by_kind[stems(claim.subject)] if len(self._by_kind) > 1 else []
+            stance = Stance.LIKED if claim.stance is Stance.FAVOURITE else claim.stance
+            reached = (value for value in own if self._within_reach(claim, value))
+            return [replace(claim, value=value, stance=stance) for value in reached]
         exact = (value for value in self.named(claim) if self._is_all_of(claim, value))
         return [replace(claim, value=value) for value in exact]
 

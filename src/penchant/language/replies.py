@@ -53,6 +53,8 @@ def lesson(learned: Learned) -> str:
     groups = {"Noted": learned.new, "Confirmed": learned.confirmed, "No longer": learned.replaced}
     lines = [f"{name}: {'; '.join(p.text for p in own)}." for name, own in groups.items() if own]
     lines += ["I have erased that."] if learned.forgotten else []
+    if learned.maybe_meant:
+        lines += [WHICH_TO_FORGET, *(f"- {one.text}" for one in learned.maybe_meant)]
     return "\n".join(lines) or learned.reason or ""
 
 
@@ -157,6 +159,9 @@ def _detail(option: Option, attribute: str) -> str:
         priced = not TOPICS["price"].isdisjoint(name_words(attribute)) and value % 1
         return f"{name}: {value:.2f}" if priced else f"{name}: {value:.12g}"
     return f"{name}: {value}"
+
+
+WHICH_TO_FORGET = 'I have erased nothing yet. If you mean one of these, say "forget" and name it:'
 
 
 def range_of(catalogue: Catalogue | None) -> str:

@@ -120,6 +120,11 @@ def with_diets(reading: Reading, asked: str, table: FoodTable) -> Reading:
     return replace(reading, claims=tuple(claims))
 
 
+def within_kind(claim: Claim, kind: str | None, table: FoodTable) -> Claim:
+    """A vow made of one kind of thing holds for that kind, but one on a food holds everywhere."""
+    return replace(claim, kind=kind) if claim.by_choice and not ban_of(claim, table) else claim
+
+
 def _secured(limit: Claim, table: FoodTable) -> Claim:
     """A limit on a food stands by itself, and one on an allergen is more than a vow."""
     if FOR_LIFE.search(limit.quote):

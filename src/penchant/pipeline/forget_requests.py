@@ -16,6 +16,7 @@ from penchant.pipeline.services import Services
 from penchant.pipeline.topics import RIVALS_READ, ending, sentence_of
 
 POINTING = set(map(stem, "said told mentioned typed wrote last previous message bit part".split()))  # noqa: SIM905
+OFFERED = 3
 SITTING = 600
 """For how many seconds a message has just been said."""
 EVERYTHING = {stem("everything"), "all"}
@@ -46,6 +47,19 @@ async def asked_for(
     return gone, rest
 
 
+async def maybe_meant(
+    asking: Evidence,
+    held: Sequence[Preference],
+    memory: Memory,
+    turns: Sequence[TurnRecord],
+    services: Services,
+) -> tuple[Preference, ...]:
+    """What to ask about when the words match nothing: what was just said, and then the likest."""
+    last = _just_said(asking, memory, turns)
+    alike = await _by_likeness(asking.quote, held, memory, services)
+    return tuple(sorted(alike, key=lambda one: last not in one.evidence_ids)[:OFFERED])
+
+
 async def _meant(
     words: str,
     asking: Evidence,
@@ -67,21 +81,30 @@ async def _meant(
     ]
     if named or not held:
         return named
-    sentences = {one: _sentence(one, memory) for one in held}
-    vectors = await services.embedder.embed([words, *sentences.values()])
-    nearest = sorted(held, key=lambda one: -vectors[words] @ vectors[sentences[one]])[:RIVALS_READ]
+    alike = await _by_likeness(words, held, memory, services)
+    nearest = [*alike][:RIVALS_READ]
     names = telling_stems(" ".join(word for word in words.split()[1:] if word.istitle()))
     likest, cutoffs = nearest[0], services.embedder.cutoffs
-    likeness = vectors[words] @ vectors[sentences[likest]]
+    likeness = alike[likest]
     if likeness > cutoffs.same_value and not names.isdisjoint(stems(likest.value)):
         return [likest]
-    pairs = [(sentences[one], asking.quote) for one in nearest]
+    pairs = [(_sentence(one, memory), asking.quote) for one in nearest]
     chances = dict(zip(nearest, await services.local_reader.replaces(pairs), strict=True))
     best = max(chances, key=chances.__getitem__)
     if chances[best] > THRESHOLDS.replaces:
         return [best]
     is_last = _just_said(asking, memory, turns) in likest.evidence_ids
     return [likest] if is_last and likeness > cutoffs.same_topic else []
+
+
+async def _by_likeness(
+    words: str, held: Sequence[Preference], memory: Memory, services: Services
+) -> dict[Preference, float]:
+    """How like `words` each preference is, the likest first."""
+    sentences = {one: _sentence(one, memory) for one in held}
+    vectors = await services.embedder.embed([words, *sentences.values()])
+    alike = {one: float(vectors[words] @ vectors[text]) for one, text in sentences.items()}
+    return dict(sorted(alike.items(), key=lambda pair: -pair[1]))
 
 
 def _said(preference: Preference, memory: Memory) -> list[Said]:

@@ -196,7 +196,8 @@ async def _forget_as_asked(
     if not gone and rest.claims:
         return await store(user, person, rest, services)
     if not gone:
-        return nothing_learned(event, NOTHING_TO_FORGET)
+        likest = await forget_requests.maybe_meant(event, held, memory, turns, services)
+        return replace(nothing_learned(event, NOTHING_TO_FORGET), maybe_meant=likest)
     vectors = await services.people.vectors(person, texts_of(None, rest))
     rest = await settled(rest, memory, vectors, services.local_reader)
     await forget(user, gone, services, event, rest)

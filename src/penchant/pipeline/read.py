@@ -16,7 +16,7 @@ from penchant.language.readers.passages import clause_at
 from penchant.language.readers.structure import shortened
 from penchant.language.requests.acts import says_it_lasts
 from penchant.language.secrets import MASK, NAMED
-from penchant.limits.spotting import is_personal, with_diets, with_limits
+from penchant.limits.spotting import is_personal, with_diets, with_limits, within_kind
 from penchant.pipeline.services import Services
 
 SURE_IN_PASSING = 0.8
@@ -118,7 +118,9 @@ async def understand(
         about = claim.value.slot.attribute if claim.value else ""
         return lasts(claim) or (not claim.stance.bound and about in ("", folded(attribute)))
 
-    return replace(evidence, claims=tuple(filter(is_evidence, evidence.claims)))
+    kind = asked.listed[0].slot.kind or None
+    claims = (within_kind(c, kind, services.foods) for c in evidence.claims if is_evidence(c))
+    return replace(evidence, claims=tuple(claims))
 
 
 def is_about_secret(claim: Claim) -> bool:

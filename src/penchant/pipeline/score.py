@@ -66,7 +66,7 @@ async def beliefs_for(
         for wish in constraints.wishes
     ]
     if loose:
-        linker = Linker(occasion.traits, services.reader, services.embedder)
+        linker = Linker(occasion.traits, options, services.reader, services.embedder)
         linked = await linker.link([one.claim for one in loose], person.vectors)
         said += [Said(c, one.evidence) for one, own in zip(loose, linked, strict=True) for c in own]
         said += await _in_descriptions(loose, record, options, services)

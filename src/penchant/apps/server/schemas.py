@@ -184,6 +184,7 @@ class Learned(Result):
     confirmed: list[Preference]
     replaced: list[Preference]
     forgotten: int
+    maybe_meant: list[Preference]
     reason: str | None
 
 
