@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from copy import copy
 from functools import partial
 from pathlib import Path
+from resource import RUSAGE_SELF, getrusage
 from statistics import median
 from typing import TypedDict
 
@@ -238,10 +239,9 @@ def memory(turns=100_000):
         for number in range(turns + 1):
             turn(agent, f"person-{number // 50}", rng, questions=number % 50 == 0)
             if number % (turns // 10) == 0:
-                print(
-                    f"after {number:,} turns: {psutil.Process().memory_info().rss / 1e6:.0f} MB",
-                    flush=True,
-                )
+                now = psutil.Process().memory_info().rss / 1e6
+                print(f"after {number:,} turns: {now:.0f} MB", flush=True)
+    print(f"peak: {getrusage(RUSAGE_SELF).ru_maxrss * 1024 / 1e6:.0f} MB")
 
 
 def main(trials: list[str] = typer.Argument(None), turns: int = 100_000):  # noqa: B008

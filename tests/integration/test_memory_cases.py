@@ -471,6 +471,17 @@ def test_an_unclear_wish_to_forget_erases_nothing_and_asks_which(agent, user):
     assert len(agent.preferences(user)) == 4 and "AA " not in json.dumps(agent.export(user))
 
 
+@pytest.mark.parametrize("order", ["forget {}", 'Please erase "{}".', "Delete: {}"])
+def test_each_listed_preference_is_forgotten_by_its_text(agent, user, order):
+    for text in ("We have three cats.", "I love cats.", "Call me Wren.", "I hate trousers."):
+        agent.observe(user, text)
+    held = agent.preferences(user)
+    assert len(held) == 4
+    for count, one in enumerate(held, 1):
+        assert agent.say(user, order.format(one.text)).learned.forgotten == 1
+        assert agent.preferences(user) == held[count:]
+
+
 def _in_colours(kind):
     return [
         Option(f"{colour} {kind}", kind=kind, attributes={"colour": colour})
@@ -478,11 +489,12 @@ def _in_colours(kind):
     ]
 
 
-def test_a_vow_in_an_answer_holds_for_the_kind_that_was_asked_about(agent, user):
+def test_never_in_an_answer_on_an_attribute_is_a_dislike_in_that_kind(agent, user):
     turn = agent.request(user, "I need a bag", options=_in_colours("bag"))
     assert agent.answer(user, turn.id, "Blue. Never red.").choice.label == "blue bag"
-    for kind, offered in (("bag", 2), ("coat", 3)):
-        assert len(agent.rank(user, "Something for me", _in_colours(kind))) == offered
+    (red,) = (one for one in agent.preferences(user) if one.value == "red")
+    assert (red.stance, red.kind) == (Stance.DISLIKED, "bag")
+    assert len(agent.rank(user, "Something for me", _in_colours("coat"))) == 3
 
 
 def test_a_vow_on_a_food_in_an_answer_holds_everywhere(agent, user):

@@ -161,7 +161,7 @@ def _detail(option: Option, attribute: str) -> str:
     return f"{name}: {value}"
 
 
-WHICH_TO_FORGET = 'I have erased nothing yet. If you mean one of these, say "forget" and name it:'
+WHICH_TO_FORGET = 'I have erased nothing yet. To erase one of these, say "forget" and repeat it:'
 
 
 def range_of(catalogue: Catalogue | None) -> str:

@@ -120,9 +120,15 @@ def with_diets(reading: Reading, asked: str, table: FoodTable) -> Reading:
     return replace(reading, claims=tuple(claims))
 
 
-def within_kind(claim: Claim, kind: str | None, table: FoodTable) -> Claim:
-    """A vow made of one kind of thing holds for that kind, but one on a food holds everywhere."""
-    return replace(claim, kind=kind) if claim.by_choice and not ban_of(claim, table) else claim
+def as_answer_on_tastes(reading: Reading, table: FoodTable) -> Reading:
+    """Asked which values they like, people say "never" of a dislike. Of a food it stays a limit."""
+    claims = (
+        replace(c, stance=Stance.DISLIKED, by_choice=False)
+        if c.by_choice and not ban_of(c, table)
+        else c
+        for c in reading.claims
+    )
+    return replace(reading, claims=tuple(claims))
 
 
 def _secured(limit: Claim, table: FoodTable) -> Claim:

@@ -1,5 +1,6 @@
 """Which preferences a person means when they ask, in words, to have something forgotten."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,17 +11,34 @@ from penchant.domain.evidence import OPENINGS, SPOKEN, Evidence
 from penchant.domain.preferences import Preference
 from penchant.domain.turns import TurnRecord
 from penchant.domain.words import stem, stems
+from penchant.language.readers.base import Reading
 from penchant.language.readers.thresholds import THRESHOLDS
 from penchant.language.requests.lexicon import telling_stems
+from penchant.pipeline.forget import current
 from penchant.pipeline.services import Services
 from penchant.pipeline.topics import RIVALS_READ, ending, sentence_of
 
 POINTING = set(map(stem, "said told mentioned typed wrote last previous message bit part".split()))  # noqa: SIM905
+COMMAND = re.compile(
+    r"\s*(?:please\W+)?(?:forget|erase|delete)(?: that| about)?\b(.{1,1000})", re.IGNORECASE
+)
 OFFERED = 3
 SITTING = 600
 """For how many seconds a message has just been said."""
 EVERYTHING = {stem("everything"), "all"}
 """One misread sentence must not erase a whole person, so only `forget` does that."""
+
+
+async def as_command(reading: Reading, user: str, services: Services) -> Reading:
+    """ "Forget" and then the text of a preference needs no model, and says nothing else."""
+    command = COMMAND.fullmatch(reading.text)
+    if command and _with_text(command[1], await current(user, services)):
+        return Reading(text=reading.text, forgets=(command[1],))
+    return reading
+
+
+def _with_text(words: str, held: Sequence[Preference]) -> list[Preference]:
+    return [one for one in held if stems(one.text) == stems(words)]
 
 
 async def asked_for(
@@ -69,6 +87,8 @@ async def _meant(
     services: Services,
 ) -> list[Preference]:
     """The preferences that `words` name, or else the one that the reader takes them for."""
+    if quoted := _with_text(words, held):
+        return quoted
     telling = telling_stems(words) - POINTING - EVERYTHING
     if not telling:
         last = _just_said(asking, memory, turns) if EVERYTHING.isdisjoint(stems(words)) else None

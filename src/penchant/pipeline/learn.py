@@ -145,6 +145,7 @@ async def keeping(
 async def learn_statement(
     user: str, person: Person, event: Evidence, reading: Reading, services: Services
 ) -> Learned:
+    reading = await forget_requests.as_command(reading, user, services)
     warnings = await pasted_allergies(event, reading, person.memory.statements, services)
     for warning in warnings:
         await store(user, person, warning, services)

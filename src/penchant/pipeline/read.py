@@ -16,7 +16,7 @@ from penchant.language.readers.passages import clause_at
 from penchant.language.readers.structure import shortened
 from penchant.language.requests.acts import says_it_lasts
 from penchant.language.secrets import MASK, NAMED
-from penchant.limits.spotting import is_personal, with_diets, with_limits, within_kind
+from penchant.limits.spotting import as_answer_on_tastes, is_personal, with_diets, with_limits
 from penchant.pipeline.services import Services
 
 SURE_IN_PASSING = 0.8
@@ -105,6 +105,8 @@ async def understand(
     """Read words that were said within a turn."""
     assert event.occasion is not None and event.text is not None
     reading = await read(event.text, reader, services, event.occasion, asked)
+    if asked and asked.question.attribute:
+        reading = as_answer_on_tastes(reading, services.foods)
     known, met = (memory.spoken_of, memory.values_met(event.occasion)) if memory else ((), ())
     evidence = await ground(
         event, reading, asked, reader, services.embedder, known, met, hint_chance=hint_chance
@@ -118,9 +120,7 @@ async def understand(
         about = claim.value.slot.attribute if claim.value else ""
         return lasts(claim) or (not claim.stance.bound and about in ("", folded(attribute)))
 
-    kind = asked.listed[0].slot.kind or None
-    claims = (within_kind(c, kind, services.foods) for c in evidence.claims if is_evidence(c))
-    return replace(evidence, claims=tuple(claims))
+    return replace(evidence, claims=tuple(filter(is_evidence, evidence.claims)))
 
 
 def is_about_secret(claim: Claim) -> bool:
