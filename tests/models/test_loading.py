@@ -1,26 +1,35 @@
 """The local models give the same results in the little memory that they are allowed."""
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from penchant.language.embedder import Embedder
-from penchant.language.hub import load_tokenizer, model_file
+from penchant.language.hub import load_tokenizer
+from penchant.language.readers.labels import SMALL
 from penchant.language.readers.multilingual import MAX_TOKENS, MODEL, REVISION
-from penchant.language.readers.unigram import SmallTokenizer
+from penchant.language.readers.network import tokenizer
+from penchant.language.readers.unigram import small_tokenizer
 from training.corpus import read_lines
 
 
-def test_the_small_tokenizer_agrees_with_the_stock_one():
-    stock = load_tokenizer(MODEL, REVISION, MAX_TOKENS)
-    small = SmallTokenizer(model_file(MODEL, REVISION, "tokenizer.json"), MAX_TOKENS)
+@pytest.mark.parametrize("model", [SMALL, (MODEL, REVISION)])
+def test_the_small_tokenizer_agrees_with_the_stock_one(model):
+    both = load_tokenizer(*model, MAX_TOKENS), small_tokenizer(*model, MAX_TOKENS)
     lines = read_lines("sentences/foreign.txt")
 
     @given(st.sampled_from([*lines, " ".join(lines)]), st.text(max_size=20))
     def agree(line, noise):
-        assert small.encode(f"{line} {noise}") == stock.encode(f"{line} {noise}").ids
+        stock, small = (one.encode(f"{line} {noise}", noise) for one in both)
+        assert (small.ids, small.offsets) == (stock.ids, stock.offsets)
 
     agree()
+
+
+def test_a_person_cannot_write_a_special_token():
+    first, *own, last = tokenizer().encode("[CLS] a [SEP] b [PAD]").ids
+    assert {first, last, 0}.isdisjoint(own)
 
 
 def test_a_vector_does_not_depend_on_its_batch():
@@ -39,4 +48,4 @@ def test_all_the_models_fit_in_memory_with_long_texts(spawn):
         agent.rank("ana", "Somthing", options=[f"{n} {'a b c d ' * 120}" for n in range(64)])
         print(psutil.Process().memory_info().rss)
     """)
-    assert int(process.stdout.read()) < 900e6
+    assert int(process.stdout.read()) < 800e6

@@ -6,16 +6,18 @@ The model is loaded when such a text first comes. It runs seldom, so numpy is fa
 from typing import Any
 
 import numpy as np
-from safetensors import safe_open
+from numpy.typing import NDArray
 
 from penchant.domain.vectors import Vector
-from penchant.language.hub import model_file, once
-from penchant.language.readers.unigram import SmallTokenizer
+from penchant.language.hub import once
+from penchant.language.readers.tensors import WeightsFile, quantised
+from penchant.language.readers.unigram import small_tokenizer
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 WORDS = "embeddings.word_embeddings.weight"
 LAYERS, HEADS, MAX_TOKENS = 12, 12, 128
+LEVELS = 127
 LIMITS = (
     *("I am allergic to nuts.", "I have an allergy.", "I have a severe allergy to shellfish."),
     *("I am lactose intolerant.", "I have coeliac disease.", "I cannot eat gluten."),
@@ -37,23 +39,24 @@ LIKE_A_LIMIT = 0.4
 
 
 class Encoder:
-    """BERT with mean pooling. Rows of its large table of words are read on demand."""
+    """BERT with mean pooling."""
 
     def __init__(self) -> None:
-        self._tokenizer = SmallTokenizer(model_file(MODEL, REVISION, "tokenizer.json"), MAX_TOKENS)
-        path = model_file(MODEL, REVISION, "model.safetensors")
-        table: Any = safe_open(path, "numpy")
-        self._words = table.get_slice(WORDS)
-        # What is read of the file stays in memory for as long as it is open.
-        with safe_open(path, "numpy") as file:
-            self._weights = {name: file.get_tensor(name) for name in {*file.keys()} - {WORDS}}
+        self._tokenizer = small_tokenizer(MODEL, REVISION, MAX_TOKENS)
+        file = WeightsFile(MODEL, REVISION)
+        self._words = file.table(WORDS)
+        self._weights: dict[str, NDArray[Any]] = {}
+        for name in file.names() - {WORDS}:
+            self._weights[name] = weights = file.tensor(name)
+            if name.startswith("encoder") and weights.ndim == 2:
+                self._weights[name], self._weights[f"{name}.scale"] = quantised(weights.T, LEVELS)
         self._limits, self._other_talk = (
             np.stack([*map(self.embed, side)]) for side in (LIMITS, OTHER_TALK)
         )
 
     def embed(self, text: str) -> Vector:
-        ids = self._tokenizer.encode(text)
-        state = np.concatenate([self._words[token : token + 1] for token in ids])
+        ids = self._tokenizer.encode(text).ids
+        state = self._words(ids)
         state += self._weights["embeddings.position_embeddings.weight"][: len(ids)]
         state += self._weights["embeddings.token_type_embeddings.weight"][0]
         state = self._normalised(state, "embeddings")
@@ -85,7 +88,8 @@ class Encoder:
         return mixed.swapaxes(0, 1).reshape(state.shape)
 
     def _dense(self, state: Vector, name: str) -> Vector:
-        result: Vector = state @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        matrix, scale = self._weights[f"{name}.weight"], self._weights[f"{name}.weight.scale"]
+        result: Vector = state @ matrix.astype(np.float32) * scale + self._weights[f"{name}.bias"]
         return result
 
     def _normalised(self, state: Vector, name: str) -> Vector:

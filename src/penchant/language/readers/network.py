@@ -6,12 +6,13 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
 from safetensors.numpy import load_file
 from tokenizers import Encoding, Tokenizer
 
-from penchant.language.hub import Session, batches, load_tokenizer, model_file, once
+from penchant.language.hub import Session, batches, once
 from penchant.language.readers import labels
+from penchant.language.readers.tensors import WeightsFile, quantised
+from penchant.language.readers.unigram import small_tokenizer
 
 WEIGHTS = Path(__file__).parent / "weights"
 WORDS = "deberta.embeddings.word_embeddings.weight"
@@ -32,28 +33,20 @@ class Output(NamedTuple):
 @once
 def tokenizer() -> Tokenizer:
     """Both base models have the same one."""
-    loaded = load_tokenizer(*labels.SMALL, labels.MAX_TOKENS)
-    # A person's "[SEP]" is text like any other.
-    loaded.encode_special_tokens = True
-    return loaded
+    return small_tokenizer(*labels.SMALL, labels.MAX_TOKENS)
 
 
 class Network:
     def __init__(self, name: str) -> None:
-        self.tokenizer, base = tokenizer(), model_file(*labels.BASES[name], "model.safetensors")
-        # Most of the model is this table; reading rows on demand keeps it out of memory.
-        table: Any = safe_open(base, "numpy")
-        self._words = table.get_slice(WORDS)
+        self.tokenizer, base = tokenizer(), WeightsFile(*labels.BASES[name])
+        self._words = base.table(WORDS)
         updates = load_file(WEIGHTS / f"{name}.safetensors")
-        weights = {}
+        weights: dict[str, NDArray[Any]] = {}
         for layer in {key.rpartition(".")[0] for key in updates}:
             # In single precision, the result would depend on the number of threads.
             update = updates[f"{layer}.down"].astype(np.float64) @ updates[f"{layer}.up"]
-            # What is read of the file stays in memory for as long as it is open.
-            with safe_open(base, "numpy") as file:
-                matrix = file.get_tensor(f"{layer}.weight").T + update.astype(np.float32)
-            weights[f"{layer}.scale"] = scale = np.abs(matrix).max(axis=0) / np.float32(LEVELS)
-            weights[layer] = np.rint(matrix / scale).astype(np.int8, order="C")
+            matrix = base.tensor(f"{layer}.weight").T + update.astype(np.float32)
+            weights[layer], weights[f"{layer}.scale"] = quantised(matrix, LEVELS)
         self._session = Session(WEIGHTS / f"{name}.onnx", weights)
 
     def run(self, inputs: Sequence[tuple[str, str | None]]) -> list[Output]:
@@ -62,7 +55,7 @@ class Network:
         outputs = {}
         for batch, ids in batches(encodings):
             unique, inverse = np.unique(ids, return_inverse=True)
-            rows = np.concatenate([self._words[token : token + 1] for token in unique.tolist()])
+            rows = self._words(unique.tolist())
             feed = {"embedded": rows[inverse], "mask": (ids != 0).astype(np.float32)}
             heads = {
                 name: _softmax(logits) if name in EXCLUSIVE else _sigmoid(logits)

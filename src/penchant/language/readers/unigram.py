@@ -1,39 +1,63 @@
 """A unigram tokenizer for a large vocabulary, in far less memory than the stock one takes."""
 
-import json
-from pathlib import Path
+from functools import lru_cache
+from itertools import accumulate, pairwise
 
 import numpy as np
-from tokenizers import Tokenizer
-from tokenizers.models import Unigram
+import orjson
+from tokenizers import NormalizedString, PreTokenizedString, Tokenizer
+from tokenizers.models import Unigram, WordLevel
+from tokenizers.pre_tokenizers import PreTokenizer, Sequence
 
-START, END, UNKNOWN = 0, 2, 3
-LONGEST_PIECE = 16
+from penchant.language.hub import model_file
+
+CACHED_WORDS = 10_000
 
 
-class SmallTokenizer:
+def small_tokenizer(repository: str, revision: str, most_tokens: int) -> Tokenizer:
+    """It gives what the model's own gives, except that "[SEP]" and the like are plain text."""
+    settings = orjson.loads(model_file(repository, revision, "tokenizer.json").read_bytes())
+    vocabulary, unknown = settings["model"]["vocab"], settings["model"]["unk_id"]
+    special = {token["id"] for token in settings["added_tokens"]} - {unknown}
+    ids = {piece: at for at, (piece, _) in enumerate(vocabulary) if at not in special}
+    bare: dict[str, object] = {
+        "model": {"type": "Unigram", "vocab": []},
+        "added_tokens": [],
+        "padding": None,
+    }
+    tokenizer = Tokenizer.from_buffer(orjson.dumps(settings | bare))
+    tokenizer.model = WordLevel(ids, unk_token=vocabulary[unknown][0])
+    into_pieces = PreTokenizer.custom(Splitter(tokenizer.model, vocabulary, unknown))
+    tokenizer.pre_tokenizer = Sequence([tokenizer.pre_tokenizer, into_pieces])
+    tokenizer.enable_truncation(most_tokens)
+    return tokenizer
+
+
+class Splitter:
     """It splits each word with only the pieces that occur in it, so it needs no tree of all."""
 
-    def __init__(self, file: Path, most_tokens: int) -> None:
-        settings, self._most_tokens = json.loads(file.read_bytes()), most_tokens
-        vocabulary = settings["model"]["vocab"]
-        self._ids = {piece: at for at, (piece, _) in enumerate(vocabulary) if at > UNKNOWN}
-        self._scores = np.array([score for _, score in vocabulary])
-        del vocabulary[UNKNOWN + 1 :]
-        self._stock = Tokenizer.from_str(json.dumps(settings))
+    def __init__(self, table: WordLevel, vocabulary: list[tuple[str, float]], unknown: int) -> None:
+        self._id_of = table.token_to_id
+        self._scores, self._unknown = np.array([score for _, score in vocabulary]), unknown
+        self._lowest = float(self._scores.min())
+        self._longest = max(len(piece) for piece, _ in vocabulary)
+        self._cuts = lru_cache(CACHED_WORDS)(self._best_cuts)
 
-    def encode(self, text: str) -> list[int]:
-        words = self._stock.pre_tokenizer.pre_tokenize_str(
-            self._stock.normalizer.normalize_str(text)
-        )
-        ids = [token for word, _ in words for token in self._split(word)]
-        return [START, *ids[: self._most_tokens - 2], END]
+    def pre_tokenize(self, text: PreTokenizedString) -> None:
+        text.split(self._pieces)
 
-    def _split(self, word: str) -> list[int]:
-        parts = (
-            word[at : at + size + 1] for at in range(len(word)) for size in range(LONGEST_PIECE)
-        )
-        pieces = [*dict.fromkeys(part for part in parts if part in self._ids)]
-        scored = [(piece, float(self._scores[self._ids[piece]])) for piece in pieces]
-        tokens = Unigram([("<unk>", 0.0), *scored], unk_id=0).tokenize(word)
-        return [self._ids[pieces[token.id - 1]] if token.id else UNKNOWN for token in tokens]
+    def _pieces(self, _: int, word: NormalizedString) -> list[NormalizedString]:
+        cuts = self._cuts(word.normalized)
+        return [*filter(None, map(word.slice, cuts))] if len(cuts) > 1 else [word]
+
+    def _best_cuts(self, word: str) -> list[slice]:
+        parts = {
+            word[start:end]
+            for start in range(len(word))
+            for end in range(start + 1, min(start + self._longest, len(word)) + 1)
+        }
+        known = ((part, self._id_of(part)) for part in parts)
+        scored = [(part, self._scores[at]) for part, at in known if at not in (None, self._unknown)]
+        tokens = Unigram([("", self._lowest), *scored], unk_id=0).tokenize(word)
+        ends = accumulate((len(token.value) for token in tokens), initial=0)
+        return [slice(*pair) for pair in pairwise(ends)]
