@@ -178,3 +178,47 @@ def test_a_liking_from_another_request_gives_way_to_what_they_choose_here(agent,
     agent.request(user, "I prefer healthy food. What's for lunch?", options=["soup", "chips"])
     assert "prefers healthy food" in [one.text for one in agent.preferences(user)]
     assert pick(options, request) == "chocolate cake"
+
+
+def test_words_for_a_situation_overrule_later_general_ones(agent, user, pick):
+    agent.observe(user, "In the evening I can't stand coffee.")
+    agent.observe(user, "I love coffee.")
+    chosen = [
+        pick(["coffee", "tea"], request) for request in ("A drink for the evening", "A drink")
+    ]
+    assert chosen == ["tea", "coffee"]
+
+
+def test_a_pick_among_products_that_differ_only_in_name_is_remembered(teach, pick):
+    teas = [
+        Option(label, kind="tea", attributes={"sort": "black"})
+        for label in ("Assam", "Ceylon", "Darjeeling")
+    ]
+    teach("A tea", teas, "Ceylon")
+    assert pick(teas, "A tea") == pick(teas[::-1], "A tea") == "Ceylon"
+
+
+def test_the_context_counts_for_more_than_the_wording(teach, pick):
+    shirts = [Option(one, kind="shirt", attributes={"colour": one}) for one in ("white", "pink")]
+    teach("Something to wear to the office", shirts, "white", 3, context="work")
+    teach("I need a shirt", shirts, "pink", 3, context="party")
+    assert pick(shirts, "I need a new shirt", context="work") == "white"
+
+
+def test_a_change_holds_for_the_same_request_in_other_words(teach, pick):
+    others = ["I'm so sleepy, bring me a drink", "Sleepy again, a drink please"]
+    for request in (SLEEPY, *others):
+        teach(request, DRINKS, "espresso")
+    teach(SLEEPY, DRINKS, "cola", 4)
+    assert [pick(DRINKS, request) for request in others] == ["cola", "cola"]
+
+
+def test_a_switch_that_names_nothing_as_replaced_ends_a_like_taste(agent, user):
+    """Evidence from format 2 is like this."""
+    agent.observe(user, "Book me aisle seats.")
+    agent.observe(user, "I've switched to window seats for good.")
+    export = agent.export(user)
+    assert export["evidence"][1]["claims"][0].pop("replaces")
+    agent.forget(user)
+    agent.restore(export)
+    assert [one.value for one in agent.preferences(user)] == ["window seats"]

@@ -204,6 +204,7 @@ def _as_listed(agreeing: list[Said]) -> Preference:
 
 
 def _supersedes(switch: Said, earlier: Said, vectors: Vectors) -> bool:
+    """Evidence from a form, or from format 2, does not name what it replaces."""
     new, old = switch.claim, earlier.claim
     same_scope = (new.when, new.kind, new.about) == (old.when, old.kind, old.about)
     if switch.evidence.at <= earlier.evidence.at or not same_scope:
