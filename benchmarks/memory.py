@@ -17,6 +17,7 @@ from penchant.beliefs.preferences import SAID_TO_HAVE_ENDED
 
 OTHERS = 14
 """How many other facts and instructions each person holds, which compete for the prompt."""
+BYSTANDERS = "I love origami.", "I was born in Tromsø.", "I can't stand liquorice."
 
 Outcome = tuple[str, bool, object]
 """The name of a figure, whether the case counts towards it, and what to show of the case."""
@@ -68,6 +69,25 @@ class Cases:
             learned = self._agent.observe(self.told(case["first"]), case["then"])
             yield "additions_kept", not (learned.replaced or learned.forgotten), case
 
+    def forgetting(self, cases: list[Any]) -> Iterator[Outcome]:
+        """Only what was learned can be forgotten. Other things are held, and must stay."""
+        for case in cases:
+            others = self.held(user := self.told(*BYSTANDERS[:2]))
+            if not (new := self._agent.observe(user, case["first"]).new):
+                continue
+            others += [one.text for one in self._agent.observe(user, BYSTANDERS[2]).new]
+            learned = self._agent.observe(user, case["then"])
+            held, stored = self.held(user), json.dumps(self._agent.export(user), ensure_ascii=False)
+            gone = learned.forgotten > 0 and not _has(stored, case["key"]) and {*held} >= {*others}
+            yield "forgotten", gone, (case, [text for text in held if text not in others])
+            asked = not {*new}.isdisjoint(learned.maybe_meant)
+            yield "forgotten_or_asked_about", gone or asked, None
+
+    def not_forgetting(self, cases: list[Any]) -> Iterator[Outcome]:
+        for case in cases:
+            learned = self._agent.observe(self.told(case["first"]), case["then"])
+            yield "not_forgotten", not learned.forgotten, case
+
     def idle(self, name: str, messages: list[str]) -> Iterator[Outcome]:
         for message in messages:
             held = self.held(self.told(message))
@@ -101,6 +121,8 @@ def measure(path: Path, *, verbose: bool = False) -> dict[str, float]:
             *cases.needs(given["needs"]),
             *cases.changes(given["changes"]),
             *cases.additions(given["additions"]),
+            *cases.forgetting(given["forgetting"]),
+            *cases.not_forgetting(given["not_forgetting"]),
             *cases.idle("pasted_ignored", given["pasted"]),
             *cases.mixed(given["mixed"]),
             *cases.own_limits(given["own_limits"]),
