@@ -72,14 +72,16 @@ class Cases:
     def forgetting(self, cases: list[Any]) -> Iterator[Outcome]:
         """Only what was learned can be forgotten. Other things are held, and must stay."""
         for case in cases:
-            others = self.held(user := self.told(*BYSTANDERS[:2]))
+            user = self.told(*BYSTANDERS[:2])
             if not (new := self._agent.observe(user, case["first"]).new):
                 continue
-            others += [one.text for one in self._agent.observe(user, BYSTANDERS[2]).new]
+            self._agent.observe(user, BYSTANDERS[2])
+            others = {*self.held(user)} - {one.text for one in new}
             learned = self._agent.observe(user, case["then"])
             held, stored = self.held(user), json.dumps(self._agent.export(user), ensure_ascii=False)
-            gone = learned.forgotten > 0 and not _has(stored, case["key"]) and {*held} >= {*others}
+            gone = not _has(stored, case["key"])
             yield "forgotten", gone, (case, [text for text in held if text not in others])
+            yield "others_not_forgotten", {*held} >= others, case
             asked = not {*new}.isdisjoint(learned.maybe_meant)
             yield "forgotten_or_asked_about", gone or asked, None
 

@@ -233,6 +233,7 @@ def memory(turns=100_000):
         rng = random.Random(0)
         for text in ("I live in Leeds.", "I live in York, and I'm allergic to peanuts."):
             agent.observe("ana", text)
+        agent.observe("ana", "Please forget where I live.")
         agent.observe("ben", "Je suis allergique aux noix.")
         asked = agent.request("ana", "I need a bag", options=products("bag", 9, rng))
         agent.answer("ana", asked.id, "Everything else that I own looks like a fire engine.")

@@ -57,6 +57,7 @@ REAL = (
 COMMENTS = ("in_next_prompt", "marked", "marked_ones_prefer_the_rewrite", "others_ignored")
 MEMORY = (
     *("recalled", "recalled_among_others", "left_out_elsewhere", "changes", "additions_kept"),
+    *("forgotten", "forgotten_or_asked_about", "others_not_forgotten", "not_forgotten"),
     *("pasted_ignored", "own_part_only", "tasks_ignored"),
     *("own_limits_held", "own_limits_held_or_warned_of"),
 )

@@ -2,7 +2,7 @@
 
 import argparse
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 import torch
@@ -25,14 +25,18 @@ Pair = tuple[str, str, bool]
 """What is remembered, a later message, and whether that replaces it."""
 
 
+def unmarked(pattern: str) -> list[list[str]]:
+    marked = map(parts_of, read_lines(pattern))
+    return [[MARKUP.sub(lambda found: found[2] or "", part) for part in row] for row in marked]
+
+
 def updates(corpus: Corpus) -> Iterator[Pair]:
     rng, lines = corpus.random, read_lines()
     for line in read_lines("topics/replacements.txt"):
         earlier, replacing, others = (part.split(";") for part in line.split("|"))
         for later, replaces in ((replacing, True), (others, False)):
             yield from ((earlier[0].strip(), one.strip(), replaces) for one in rng.sample(later, 2))
-    marked = map(parts_of, read_lines("topics/updates_*.txt"))
-    rows = [[MARKUP.sub(lambda found: found[2] or "", part) for part in row] for row in marked]
+    rows = unmarked("topics/updates_*.txt")
     for clause, changing, other in rows:
         yield from ((clause, changing, True), (clause, other, False))
         # Most messages have nothing to do with what is remembered.
@@ -73,20 +77,29 @@ def loss_of(trainee: Trainee, batch: list[tuple[Encoding, bool]]) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, wanted)
 
 
-def main() -> None:
-    arguments = command_line(argparse.ArgumentParser(description=__doc__), passes=2)
-    trainee, corpus, passes = Trainee("topics"), Corpus(seed=0), []
-    restore(trainee.network, WEIGHTS / "reader")
+def train(
+    name: str, start: str, draw: Callable[[Corpus], Iterable[Pair]], arguments: argparse.Namespace
+) -> None:
+    """Train a network on pairs, from the shipped weights of the network `start`."""
+    trainee, corpus, passes = Trainee(name), Corpus(seed=0), []
+    restore(trainee.network, WEIGHTS / start)
     for _ in range(arguments.passes):
-        pairs = chain(updates(corpus), *(restatements(corpus.random) for _ in range(2)))
         rows = [
             (trainee.tokenizer.encode(earlier, labels.replacement(later)), replaces)
-            for earlier, later, replaces in pairs
+            for earlier, later, replaces in draw(corpus)
         ]
         batches = [*batched(rows, corpus.random)]
         passes.append(corpus.random.sample(batches, len(batches)))
     trainee.fit(passes, loss_of, RATE)
-    export(trainee.network, arguments.out / "topics")
+    export(trainee.network, arguments.out / name)
+
+
+def main() -> None:
+    def draw(corpus: Corpus) -> Iterable[Pair]:
+        return chain(updates(corpus), *(restatements(corpus.random) for _ in range(2)))
+
+    arguments = command_line(argparse.ArgumentParser(description=__doc__), passes=2)
+    train("topics", "reader", draw, arguments)
 
 
 if __name__ == "__main__":

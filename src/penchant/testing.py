@@ -127,6 +127,9 @@ class ScriptedReader:
     async def replaces(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         return [0.0] * len(pairs)
 
+    async def erases(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        return [0.0] * len(pairs)
+
     async def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
         return [Judgement(0, 0, 0, 0, 0) for _ in pairs]
 

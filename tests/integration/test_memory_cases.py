@@ -463,12 +463,55 @@ def test_a_limit_that_is_put_softly_or_misspelt_is_held(agent, user, asked, said
 def test_an_unclear_wish_to_forget_erases_nothing_and_asks_which(agent, user):
     for text in ("I love jazz.", "I live in York.", "I hate olives.", "I have a cat."):
         agent.observe(user, text)
-    (meetings,) = agent.observe(user, "I attend AA on Tuesday evenings.").new
-    reply = agent.say(user, "Keep my meetings out of your memory, delete that one.")
+    (private,) = agent.observe(user, "My teenager sees a counsellor for self-harm.").new
+    reply = agent.say(
+        user, "That was her private business and I shouldn't have typed it. Don't retain it."
+    )
     assert not reply.learned and len(agent.preferences(user)) == 5
-    assert reply.learned.maybe_meant[0] == meetings and f"- {meetings.text}" in reply.text
-    assert agent.say(user, f"forget {meetings.text}").learned.forgotten == 1
-    assert len(agent.preferences(user)) == 4 and "AA " not in json.dumps(agent.export(user))
+    assert reply.learned.maybe_meant[0] == private and f"- {private.text}" in reply.text
+    assert agent.say(user, f"forget {private.text}").learned.forgotten == 1
+    assert len(agent.preferences(user)) == 4 and "counsellor" not in json.dumps(agent.export(user))
+
+
+@pytest.mark.parametrize(
+    ("said", "wish"),
+    [
+        (
+            "I attend AA on Tuesday evenings.",
+            "Keep my meetings out of your memory, delete that one.",
+        ),
+        ("Mum has dementia and lives with us.", "Can you forget that Mum has dementia?"),
+        ("We have three cats.", "I told you we have three cats. Forget that please"),
+        ("My birthday is on the ninth of February.", "Remove my date of birth from your notes."),
+    ],
+)
+def test_a_wish_to_forget_erases_that_thing_alone_and_is_not_stored(chat, said, wish):
+    others = chat.tell("I love jazz.", "I was born in Leeds.")
+    assert len(chat.tell(said)) == 3
+    assert chat.tell(wish) == others
+
+
+@pytest.mark.parametrize(
+    ("said", "later"),
+    [
+        (
+            "I take the train to work.",
+            "forget the train whats the fastest way to drive there today",
+        ),
+        ("I'm a nurse.", "Delete the line about me being a nurse from this cover letter."),
+        ("I work at Norrowgate.", "What do you have in your memory about my job at Norrowgate?"),
+        ("We have three cats.", "Don't forget that we have three cats."),
+    ],
+)
+def test_words_that_only_sound_like_a_wish_to_forget_erase_nothing(chat, said, later):
+    (held,) = chat.tell(said)
+    assert held.id in {one.id for one in chat.tell(later)}
+
+
+def test_an_allergy_beside_a_wish_to_forget_is_kept(chat):
+    chat.tell("I love peanut butter.")
+    (held,) = chat.tell("Forget that I love peanut butter. I'm allergic to peanuts.")
+    assert held.stance is Stance.HARD_LIMIT
 
 
 @pytest.mark.parametrize("order", ["forget {}", 'Please erase "{}".', "Delete: {}"])

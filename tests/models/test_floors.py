@@ -89,6 +89,8 @@ def test_facts_changes_and_pasted_text():
     assert shares["recalled"] >= 0.88 and shares["changes"] >= 0.65
     assert shares["pasted_ignored"] >= 0.95 and shares["tasks_ignored"] >= 0.92
     assert shares["own_limits_held"] >= 0.96
+    assert shares["forgotten"] >= 0.9 and shares["not_forgotten"] >= 0.98
+    assert shares["others_not_forgotten"] >= 0.98
 
 
 def test_a_second_value_replaces_the_first_only_where_there_can_be_just_one():

@@ -44,6 +44,7 @@ def test_all_the_models_fit_in_memory_with_long_texts(spawn):
         from penchant.language.readers.network import network
         for text in ("I live in Leeds.", "I live in York.", "Je suis allergique aux noix."):
             agent.observe("ana", text)
+        agent.observe("ana", "Please forget where I live.")
         network("hints").run([("a long story " * 90, "red")] * 4)
         agent.rank("ana", "Somthing", options=[f"{n} {'a b c d ' * 120}" for n in range(64)])
         print(psutil.Process().memory_info().rss)

@@ -15,8 +15,9 @@ from penchant.domain.words import stems
 from penchant.errors import ModelError
 from penchant.language.readers.base import Reading
 from penchant.language.readers.claims import QUOTE
-from penchant.pipeline import events, forget_requests
+from penchant.pipeline import events
 from penchant.pipeline.forget import current, forget
+from penchant.pipeline.forget_requests import Wish, wish_of
 from penchant.pipeline.pasted import pasted_allergies
 from penchant.pipeline.read import (
     as_statement,
@@ -145,12 +146,11 @@ async def keeping(
 async def learn_statement(
     user: str, person: Person, event: Evidence, reading: Reading, services: Services
 ) -> Learned:
-    reading = await forget_requests.as_command(reading, user, services)
     warnings = await pasted_allergies(event, reading, person.memory.statements, services)
     for warning in warnings:
         await store(user, person, warning, services)
-    if reading.forgets:
-        return await _forget_as_asked(person, event, reading, services)
+    if wish := await wish_of(person, event, reading, services):
+        return await _forget_as_asked(person, event, wish, services)
     if (statement := as_statement(event, reading)).claims:
         return await store(user, person, statement, services)
     books = person.memory.statements
@@ -187,18 +187,13 @@ def _may_imply_change(reading: Reading) -> bool:
 
 
 async def _forget_as_asked(
-    person: Person, event: Evidence, reading: Reading, services: Services
+    person: Person, event: Evidence, wish: Wish, services: Services
 ) -> Learned:
-    user, memory = person.user, person.memory
-    held, turns = await current(user, services), await services.ledger.turns(user)
-    gone, rest = await forget_requests.asked_for(
-        as_statement(event, reading), reading.forgets, held, memory, turns, services
-    )
-    if not gone and rest.claims:
-        return await store(user, person, rest, services)
+    user, memory, (gone, rest, maybe_meant) = person.user, person.memory, wish
     if not gone:
-        likest = await forget_requests.maybe_meant(event, held, memory, turns, services)
-        return replace(nothing_learned(event, NOTHING_TO_FORGET), maybe_meant=likest)
+        unmatched = nothing_learned(event, NOTHING_TO_FORGET)
+        learned = await store(user, person, rest, services) if rest.claims else unmatched
+        return replace(learned, maybe_meant=maybe_meant)
     vectors = await services.people.vectors(person, texts_of(None, rest))
     rest = await settled(rest, memory, vectors, services.local_reader)
     await forget(user, gone, services, event, rest)

@@ -12,9 +12,10 @@ from penchant.domain.preferences import Preference
 from penchant.domain.turns import REPLIES, TurnRecord
 from penchant.domain.vectors import Vector
 from penchant.domain.words import stems
+from penchant.language.readers.base import Reading
 from penchant.language.secrets import masked
-from penchant.pipeline import forget_requests
 from penchant.pipeline.forget import current, rewrite
+from penchant.pipeline.forget_requests import may_be_wish, wish_in
 from penchant.pipeline.read import as_statement, read_statement
 from penchant.pipeline.redact import FORGOTTEN, without_preference
 from penchant.pipeline.services import Services
@@ -80,9 +81,8 @@ class _Replay:
             self.found.update(map(preference_id, old.claims))
             await self._add(old)
             return
-        new = as_statement(old, reading)
-        if reading.forgets:
-            new = await self._forget(new, reading.forgets)
+        rest = await self._forget(old, reading) if may_be_wish(reading) else None
+        new = rest or as_statement(old, reading)
         self.found.update(map(preference_id, new.claims))
         # A hard limit, and the end of one, stay exactly as they were.
         fixed = [c for c in old.claims if c.stance.firm or c.stance is Stance.LIFTED]
@@ -113,19 +113,20 @@ class _Replay:
         await self._embed(evidence)
         self.memory.extend([evidence], self._vectors)
 
-    async def _forget(self, asking: Evidence, targets: tuple[str, ...]) -> Evidence:
+    async def _forget(self, asking: Evidence, reading: Reading) -> Evidence | None:
+        """Grant any wish to forget in the words, and return what is then left of them."""
         listed = preferences(self.memory, self._vectors, asking.at)
         held = [one for one in listed if not one.stance.firm]
-        gone, rest = await forget_requests.asked_for(
-            asking, targets, held, self.memory, self.turns, self._services
-        )
+        wish = await wish_in(asking, reading, held, self.memory, self.turns, self._services)
+        if not wish or not wish.gone:
+            return wish and wish.rest
         evidence = list(self.memory.evidence.values())
-        for preference in gone:
+        for preference in wish.gone:
             evidence, self.turns = without_preference(preference, evidence, self.turns, asking)
         self.memory = Memory()
         for one in evidence:
             await self._add(one)
-        return rest
+        return wish.rest
 
 
 def _is_chat(turn: TurnRecord) -> bool:

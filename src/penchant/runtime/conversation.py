@@ -20,7 +20,7 @@ from penchant.pipeline.answers import is_answer
 from penchant.pipeline.assess import assess, with_constraints
 from penchant.pipeline.decide import conclude
 from penchant.pipeline.forget import current
-from penchant.pipeline.forget_requests import as_command
+from penchant.pipeline.forget_requests import wish_of
 from penchant.pipeline.intent import Heard
 from penchant.pipeline.interpret import Interpretation, interpret
 from penchant.pipeline.read import read
@@ -104,8 +104,8 @@ class Exchange:
         last, services = self._last, self._services
         # With a chat model, this look must not cost a call.
         look = await services.local_reader.read(self._text)
-        look = await as_command(look, self._person.user, services)
-        if look.forgets and not (self._catalogue and _forgets_options(look)):
+        wish = await wish_of(self._person, self._words, look, services)
+        if wish and not (self._catalogue and _forgets_options(look)):
             return Reply(intent="statement", learned=await self._learn(self._words))
         if last and last.status == "asking":
             expired = await self._runner.expired(self._person.user, last)

@@ -82,6 +82,10 @@ class Reader(Judge, Protocol):
         """For each (sentence, later message): the chance that it replaces, ends or erases that."""
         ...
 
+    async def erases(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """For each (sentence, later message): the chance that it asks to have that forgotten."""
+        ...
+
     async def weigh_hint(self, text: str, wishes: Sequence[str]) -> list[float]:
         """For each wish, the log of how much likelier it makes the text; or else nothing."""
         ...

@@ -29,7 +29,7 @@ class Base(NamedTuple):
 
 SMALL = Base("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24")
 LARGE = Base("cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7")
-BASES = {"reader": SMALL, "topics": SMALL, "hints": LARGE}
+BASES = {"reader": SMALL, "topics": SMALL, "erasures": SMALL, "hints": LARGE}
 """The base model of each network. Hints need knowledge of the world that the small one lacks."""
 MAX_TOKENS = 256
 

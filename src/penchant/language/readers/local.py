@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from penchant.language.readers.claims import Spans
 from penchant.language.readers.context import frame_of, question_in
 from penchant.language.readers.labels import FLAGS, HINT_SCORE, hypothesis, replacement
 from penchant.language.readers.multilingual import are_limits
-from penchant.language.readers.network import network
+from penchant.language.readers.network import Name, network
 from penchant.language.readers.passages import PASSAGE, Masked, Stretch, mostly_latin, passages
 from penchant.language.readers.tagging import Passage, Span, Tagged, tag
 from penchant.language.readers.thresholds import THRESHOLDS
@@ -47,7 +48,8 @@ class LocalReader:
         self._tagged: Memo[Passage, Tagged] = Memo(tag, 10_000)
         self._verdicts: Memo[Pair, Judgement] = Memo(_judge, 50_000)
         self._hints: Memo[Pair, float] = Memo(_weigh_hints, 10_000)
-        self._replacements: Memo[Pair, float] = Memo(_replaces, 10_000)
+        self._replacements: Memo[Pair, float] = Memo(partial(_ends, "topics"), 10_000)
+        self._erasures: Memo[Pair, float] = Memo(partial(_ends, "erasures"), 1_000)
         self._limits: Memo[str, bool] = Memo(are_limits, 1_000)
 
     async def read(self, text: str, names: Sequence[str] = (), asked: str = "") -> Reading:
@@ -93,12 +95,17 @@ class LocalReader:
         chances = await self._replacements.get(pairs)
         return [chances[pair] for pair in pairs]
 
+    async def erases(self, pairs: Sequence[Pair]) -> list[float]:
+        chances = await self._erasures.get(pairs)
+        return [chances[pair] for pair in pairs]
+
     async def weigh_hint(self, text: str, wishes: Sequence[str]) -> list[float]:
         scores = await self._hints.get((text, wish) for wish in wishes)
         return [scores[text, wish] for wish in wishes]
 
     def clear(self) -> None:
-        for memo in (self._limits, self._hints, self._tagged, self._verdicts, self._replacements):
+        of_pairs = self._hints, self._verdicts, self._replacements, self._erasures
+        for memo in (self._limits, self._tagged, *of_pairs):
             memo.clear()
 
     async def _foreign_limits(
@@ -179,8 +186,8 @@ def _judge(pairs: list[Pair]) -> list[Judgement]:
     return [Judgement(*output.chances["verdicts"][1:].tolist()) for output in outputs]
 
 
-def _replaces(pairs: list[Pair]) -> list[float]:
-    outputs = network("topics").run([(earlier, replacement(later)) for earlier, later in pairs])
+def _ends(name: Name, pairs: list[Pair]) -> list[float]:
+    outputs = network(name).run([(earlier, replacement(later)) for earlier, later in pairs])
     return [float(output.chances["replaces"]) for output in outputs]
 
 

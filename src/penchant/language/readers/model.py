@@ -63,6 +63,9 @@ class ModelReader:
     async def replaces(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         return await self.stand_in.replaces(pairs)
 
+    async def erases(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        return await self.stand_in.erases(pairs)
+
     async def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
         try:
             return await self.weigher.judge(pairs)

@@ -22,6 +22,7 @@ LEVELS = 63
 """Weights take seven bits. With eight, processors that lack VNNI overflow."""
 
 Chances = NDArray[np.float32]
+Name = Literal["reader", "hints", "topics", "erasures"]
 
 
 class Output(NamedTuple):
@@ -68,7 +69,7 @@ class Network:
 
 
 @once
-def network(name: Literal["reader", "hints", "topics"]) -> Network:
+def network(name: Name) -> Network:
     """The one copy in this process."""
     return Network(name)
 

@@ -26,7 +26,9 @@ class Thresholds:
     clause_goes_on: float = 0.15
     """A word in the middle of a clause is part of it."""
     forget: float = 0.8
-    """The same for a wish to forget, which cannot be undone."""
+    """A clause names what they want forgotten."""
+    erases: float = 0.9
+    """A message asks to have one thing forgotten, which cannot be undone."""
     replaces: float = 0.5
     """A later claim takes the place of an earlier one."""
     surely_replaces: float = 0.9
