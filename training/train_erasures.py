@@ -4,6 +4,9 @@ import argparse
 import re
 from collections.abc import Iterator
 
+from penchant.language.readers.claims import QUOTE
+from penchant.language.readers.labels import CLAUSES
+from penchant.pipeline.forget_requests import OF_MEMORY
 from training.corpus import Corpus, read_lines
 from training.fitting import command_line
 from training.train_topics import Pair, train, unmarked
@@ -11,6 +14,7 @@ from training.train_topics import Pair, train, unmarked
 RARER = 0.3
 """The share of the written rows that also give the less usual sorts of pair."""
 UNPUNCTUATED, SHOUTED = 0.3, 0.03
+TASTES = "I like ", "I dislike ", "I prefer "
 
 
 def written(corpus: Corpus) -> Iterator[Pair]:
@@ -43,8 +47,27 @@ def borrowed(corpus: Corpus) -> Iterator[Pair]:
         yield thing, frame.format(thing.rstrip(".")), asks == "yes"
 
 
+def ordinary(corpus: Corpus) -> Iterator[Pair]:
+    """The reader's sentences that ask for no erasure, each beside what it tells of."""
+    rng = corpus.random
+    lines = [line for line in read_lines() if "<forget>" not in line and "<retraction>" not in line]
+    alike = [line for line in lines if OF_MEMORY.search(line)]
+    asides = read_lines("topics/asides_on_memory.txt")
+    for line in (*alike, *rng.sample(lines, len(alike))):
+        example = corpus.fill(line)
+        things = [
+            example.text[start:end]
+            if tag in CLAUSES
+            else rng.choice(TASTES) + example.text[start:end]
+            for start, end, tag in example.spans
+        ]
+        thing, text = rng.choice(things or [example.text])[:QUOTE], example.text[:QUOTE]
+        parts = [text] if OF_MEMORY.search(text) else rng.sample([text, rng.choice(asides)], 2)
+        yield thing, " ".join(parts), False
+
+
 def draw(corpus: Corpus) -> Iterator[Pair]:
-    for thing, message, erases in (*written(corpus), *borrowed(corpus)):
+    for thing, message, erases in (*written(corpus), *borrowed(corpus), *ordinary(corpus)):
         roll = corpus.random.random()
         typed = re.sub(r"[.,?!']", "", message.lower()) if roll < UNPUNCTUATED else message
         yield thing, typed.upper() if roll < SHOUTED else typed, erases

@@ -62,6 +62,8 @@ class Cutoffs:
     same_text: float = 0.45
     """An edited text is still the draft."""
     same_criterion: float = 0.75
+    same_topic: float = 0.45
+    """A wish to forget is about what they have just said."""
     related_word: float = 0.42
     """A word of the catalogue has to do with something that is ruled out."""
     same_dish: float = 0.5

@@ -79,35 +79,38 @@ async def wish_in(
     named = [claim for claim in asking.claims if {*stems(claim.subject)} <= {*stems(words)}]
     sentences = [*(_sentence(one, memory) for one in likest), *map(_restated, named)]
     chances = await services.local_reader.erases([(one, words) for one in sentences])
-    meant = _meant(words, dict(zip(likest, chances, strict=False)), likest)
+    least = THRESHOLDS.erases if targets else THRESHOLDS.erases_unmarked
+    meant = _meant(words, dict(zip(likest, chances, strict=False)), likest, least)
     of_claims = dict(zip(named, chances[len(likest) :], strict=True))
     # To name a thing that is to be forgotten is not to state it, but no new hard limit is lost.
     kept = tuple(
         claim
         for claim in asking.claims
         if not any(_repeats(claim, one) for one in meant)
-        if claim.stance.firm or of_claims.get(claim, 0) < (0.5 if meant else THRESHOLDS.erases)
+        if claim.stance.firm or of_claims.get(claim, 0) < (0.5 if meant else least)
     )
-    if meant or kept != asking.claims:
-        asking = replace(asking, claims=kept)
-    elif not targets:
+    if not (meant or targets or kept != asking.claims):
         return None
-    elif telling_stems(targets) <= POINTING | EVERYTHING:
+    if targets and not meant and kept == asking.claims:
         last = _just_said(asking, memory, turns) if EVERYTHING.isdisjoint(stems(targets)) else None
-        return _granted([one for one in held if last in one.evidence_ids], asking, memory)
+        just_said = [one for one in held if last in one.evidence_ids]
+        if telling_stems(targets) <= POINTING | EVERYTHING:
+            return _granted(just_said, asking, memory)
+        meant = await _by_topic(targets, words, just_said, held, memory, services)
+    asking = replace(asking, claims=kept)
     wish = _granted(meant, asking, memory)
     return wish if meant else wish._replace(maybe_meant=(*likest,)[:OFFERED])
 
 
 def _meant(
-    words: str, chances: dict[Preference, float], alike: dict[Preference, float]
+    words: str, chances: dict[Preference, float], alike: dict[Preference, float], least: float
 ) -> list[Preference]:
     """Those that are surely meant, and any that were said with them and are likely to be.
 
     The reader confuses near topics. So a thing that the words do not name is meant only if it is
     both the likeliest and the most similar.
     """
-    sure = [one for one, chance in chances.items() if chance > THRESHOLDS.erases]
+    sure = [one for one, chance in chances.items() if chance > least]
     named = [one for one in sure if telling_stems(one.value) & telling_stems(words)]
     sure = named or [
         one
@@ -116,6 +119,24 @@ def _meant(
     ]
     said = {name for one in sure for name in one.evidence_ids}
     return [one for one in chances if chances[one] > 0.5 and said & {*one.evidence_ids}]
+
+
+async def _by_topic(
+    topic: str,
+    words: str,
+    just_said: list[Preference],
+    held: Sequence[Preference],
+    memory: Memory,
+    services: Services,
+) -> list[Preference]:
+    """For a sure wish: the likest to its topic, if the words end that or they have just said it."""
+    reader, alike = services.local_reader, await _likest(topic, held, memory, services)
+    if not alike or (await reader.erases([(topic, words)]))[0] < THRESHOLDS.erases:
+        return []
+    likest = max(alike, key=alike.__getitem__)
+    (ends,) = await reader.replaces([(_sentence(likest, memory), words)])
+    follows = likest in just_said and alike[likest] > services.embedder.cutoffs.same_topic
+    return [likest] if follows or ends > THRESHOLDS.surely_replaces else []
 
 
 def _repeats(claim: Claim, held: Preference) -> bool:

@@ -29,6 +29,8 @@ class Thresholds:
     """A clause names what they want forgotten."""
     erases: float = 0.9
     """A message asks to have one thing forgotten, which cannot be undone."""
+    erases_unmarked: float = 0.98
+    """The same, though no clause of the message was marked as such a wish."""
     replaces: float = 0.5
     """A later claim takes the place of an earlier one."""
     surely_replaces: float = 0.9
