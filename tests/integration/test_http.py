@@ -159,8 +159,10 @@ def test_schemathesis_finds_no_server_error(http, tmp_path):
         "--exclude-path",
         "/v1/events",
     ]
+    # The first request loads the models.
+    command += ["--request-timeout", "60"]
     result = subprocess.run(
-        [*command, "--phases", "fuzzing"], timeout=120, cwd=tmp_path, capture_output=True, text=True
+        [*command, "--phases", "fuzzing"], timeout=180, cwd=tmp_path, capture_output=True, text=True
     )
     assert result.returncode == 0, result.stdout
 
