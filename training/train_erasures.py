@@ -14,6 +14,8 @@ from training.train_topics import Pair, train, unmarked
 RARER = 0.3
 """The share of the written rows that also give the less usual sorts of pair."""
 UNPUNCTUATED, SHOUTED = 0.3, 0.03
+CHANGES, FRAMED = 300, 900
+"""How many pieces of news, and how many clauses put into a frame, each pass has."""
 TASTES = "I like ", "I dislike ", "I prefer "
 
 
@@ -40,9 +42,9 @@ def borrowed(corpus: Corpus) -> Iterator[Pair]:
     rng, changes = corpus.random, unmarked("topics/updates_[hlw]*.txt")
     for thing, wish, other in unmarked("topics/updates_forget.txt"):
         yield from ((thing, wish, True), (thing, other, False))
-    yield from ((thing, change, False) for thing, change, _ in rng.sample(changes, 300))
+    yield from ((thing, change, False) for thing, change, _ in rng.sample(changes, CHANGES))
     frames = [line.split(" | ") for line in read_lines("topics/erasing_frames.txt")]
-    for thing, *_ in rng.sample(unmarked("topics/updates_*.txt"), 900):
+    for thing, *_ in rng.sample(unmarked("topics/updates_*.txt"), FRAMED):
         asks, frame = rng.choice(frames)
         yield thing, frame.format(thing.rstrip(".")), asks == "yes"
 

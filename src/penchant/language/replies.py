@@ -14,6 +14,7 @@ from penchant.language.requests.index import Column, Index
 from penchant.language.requests.lexicon import TOPICS
 
 MOST_DETAILS, MOST_KINDS, MOST_REASONS, MOST_LISTED = 5, 8, 2, 20
+WHICH_TO_FORGET = 'I have erased nothing yet. To erase one of these, say "forget" and repeat it:'
 ASKS_FOR = {
     r"how much\W*(?:is|are|does|do|for|$)": "price",
     r"\bwhere\b": "place",
@@ -159,9 +160,6 @@ def _detail(option: Option, attribute: str) -> str:
         priced = not TOPICS["price"].isdisjoint(name_words(attribute)) and value % 1
         return f"{name}: {value:.2f}" if priced else f"{name}: {value:.12g}"
     return f"{name}: {value}"
-
-
-WHICH_TO_FORGET = 'I have erased nothing yet. To erase one of these, say "forget" and repeat it:'
 
 
 def range_of(catalogue: Catalogue | None) -> str:

@@ -33,7 +33,10 @@ COMMAND = re.compile(r"\s*(?:please\W+)?(?:forget|erase|delete)\b(.{1,1000})", r
 POINTING = set(map(stem, "said told mentioned typed wrote last previous message bit part".split()))  # noqa: SIM905
 EVERYTHING = {stem("everything"), "all"}
 """One misread sentence must not erase a whole person, so only `forget` does that."""
-MOST_NAMED, OFFERED = 8, 3
+MOST_NAMED = 8
+"""How many of the preferences that a message names are weighed against it."""
+OFFERED = 3
+"""How many preferences are put to the person when their wish is unclear."""
 SITTING = 600
 """For how many seconds a message has just been said."""
 
@@ -89,9 +92,9 @@ async def wish_in(
         if not any(_repeats(claim, one) for one in meant)
         if claim.stance.firm or of_claims.get(claim, 0) < (0.5 if meant else least)
     )
-    if not (meant or targets or kept != asking.claims):
-        return None
-    if targets and not meant and kept == asking.claims:
+    if not meant and kept == asking.claims:
+        if not targets:
+            return None
         last = _just_said(asking, memory, turns) if EVERYTHING.isdisjoint(stems(targets)) else None
         just_said = [one for one in held if last in one.evidence_ids]
         if telling_stems(targets) <= POINTING | EVERYTHING:
@@ -129,7 +132,7 @@ async def _by_topic(
     memory: Memory,
     services: Services,
 ) -> list[Preference]:
-    """For a sure wish: the likest to its topic, if the words end that or they have just said it."""
+    """The preference most like the topic of a wish, if it was just said or the words end it."""
     reader, alike = services.local_reader, await _likest(topic, held, memory, services)
     if not alike or (await reader.erases([(topic, words)]))[0] < THRESHOLDS.erases:
         return []

@@ -18,6 +18,7 @@ REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 WORDS = "embeddings.word_embeddings.weight"
 LAYERS, HEADS, MAX_TOKENS = 12, 12, 128
 LEVELS = 127
+"""The large matrices are held in eight bits, to save memory."""
 LIMITS = (
     *("I am allergic to nuts.", "I have an allergy.", "I have a severe allergy to shellfish."),
     *("I am lactose intolerant.", "I have coeliac disease.", "I cannot eat gluten."),
