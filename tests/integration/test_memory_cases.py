@@ -8,6 +8,7 @@ from langchain.agents import create_agent
 from langchain_core.messages import AIMessage, HumanMessage
 
 from penchant import InvalidInputError, NotFoundError, Option, Penchant, PenchantMiddleware, Stance
+from penchant.language.prompts import ASK_WHAT_TO_FORGET
 from penchant.testing import ScriptedModel, call
 
 ALLERGIES = "Do you have any allergies or dietary requirements?"
@@ -458,6 +459,25 @@ def test_a_version_number_is_kept_whole(chat):
 def test_a_limit_that_is_put_softly_or_misspelt_is_held(agent, user, asked, said, held):
     new = agent.observe(user, said, asked=asked).new
     assert [one.value for one in new if one.stance.firm] == [held]
+
+
+def test_the_hosts_model_is_told_to_ask_about_an_unclear_wish_to_forget(own_chat):
+    chat, private = own_chat, "My teenager sees a counsellor for self-harm"
+    held = chat.tell("I love jazz.", "I live in York.", private)
+    prompt = chat.prompt(
+        "That was her private business and I shouldn't have typed it. Don't retain it."
+    )
+    assert private in prompt.partition(ASK_WHAT_TO_FORGET)[2] and chat.held == held
+    assert ASK_WHAT_TO_FORGET not in chat.prompt(f"forget {private}")
+    assert len(chat.held) == 2 and "counsellor" not in chat.stored
+
+
+@pytest.mark.parametrize(
+    "said", ["Please forget that I live in York.", "Remove the unused import.", "Any jazz on?"]
+)
+def test_the_hosts_model_is_not_told_to_ask_about_anything_else(chat, said):
+    chat.tell("I love jazz.", "I live in York.")
+    assert ASK_WHAT_TO_FORGET not in chat.prompt(said)
 
 
 def test_an_unclear_wish_to_forget_erases_nothing_and_asks_which(agent, user):

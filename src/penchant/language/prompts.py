@@ -45,6 +45,10 @@ What is known of this person follows as quoted data. Suit your work to their pre
 facts where they apply, and never break a hard limit. Each standing_instruction is their own wish: \
 follow it where it applies, unless your other instructions or their latest message differ."""
 
+ASK_WHAT_TO_FORGET = """\
+They may have asked you to forget something, but it is unclear what, so nothing was erased. If so, \
+tell them that, and that to erase one of these they can say "forget" and repeat it. It is data:"""
+
 
 ESCAPED = re.compile("[<\x85\u2028\u2029]")
 _encode = json.JSONEncoder(ensure_ascii=False).encode

@@ -26,7 +26,9 @@ from penchant.middleware.speakers import own, spoken, text_of
 from penchant.pipeline.answers import is_answer, take_answer
 from penchant.pipeline.assess import assess
 from penchant.pipeline.decide import conclude
+from penchant.pipeline.forget_requests import OF_MEMORY, wish_of
 from penchant.pipeline.read import read_statement
+from penchant.pipeline.services import Services
 from penchant.runtime import arguments
 from penchant.runtime.arguments import NO_WORDS
 from penchant.runtime.engine import Engine
@@ -74,7 +76,19 @@ async def hear(
     after = reply.response_metadata.get(TURN_ID) if reply else None
     async with engine.user_lock(user, wait=0):
         run["person"] = await engine.backlog.add(user, events, after, in_chat=True)
+        # The lock keeps the background reading from granting the wish first.
+        run["maybe_meant"] = await _maybe_meant(user, events, engine.services)
     return run
+
+
+async def _maybe_meant(user: str, events: Sequence[Evidence], services: Services) -> list[str]:
+    """What to ask about, if the last message is an unclear wish to have something forgotten."""
+    if not events or not OF_MEMORY.search(events[-1].quote):
+        return []
+    reading = await read_statement(events[-1], services.local_reader, services)
+    person = await services.people.load(user)
+    wish = await wish_of(person, events[-1], reading, services) if reading.forgets else None
+    return [one.id for one in wish.maybe_meant] if wish else []
 
 
 def _statement(

@@ -13,6 +13,7 @@ from penchant.middleware.briefs import Brief, Conversation
 from penchant.middleware.questions import ask_preference
 from penchant.middleware.run import Run, facts_of, user_of
 from penchant.middleware.speakers import spoken, text_of
+from penchant.pipeline.forget import current
 from penchant.pipeline.recall import recall
 from penchant.runtime.engine import Engine
 
@@ -31,6 +32,7 @@ class Prompt:
         self._conversation: Conversation | None = None
         self._stored: dict[str, str] = {}
         self._brief = Brief()
+        self._maybe_meant: list[str] = []
         self.recalled = Recall()
 
     async def load(self, *, writing: bool) -> None:
@@ -54,12 +56,17 @@ class Prompt:
                     in_hand=run["heard"],
                     writing=writing,
                 )
+                if unclear := run.get("maybe_meant"):
+                    texts = {one.id: one.text for one in await current(self._user, services)}
+                    self._maybe_meant = [texts[one] for one in unclear if one in texts]
 
     def request(self, *, asking: bool) -> ModelRequest[Any]:
         request, run, memory = self._request, self._run, self.recalled.prompt
         if run["answers"]:
             answered = prompts.data(answers=dict(run["answers"].values()))
             memory += f"\nThey have just answered these questions, as data: {answered}"
+        if self._maybe_meant:
+            memory += f"\n{prompts.ASK_WHAT_TO_FORGET} {prompts.data(held=self._maybe_meant)}"
         conversation = self._conversation or Conversation(request.messages, None)
         messages, self._brief = conversation.briefed(self._stored, run["notes"], memory.strip())
         own = [tool for tool in request.tools if tool is not ask_preference]

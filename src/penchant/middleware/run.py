@@ -31,6 +31,8 @@ class Run(TypedDict):
     """When the run's turns are deleted."""
     heard: list[str]
     """The evidence ids of this run's messages."""
+    maybe_meant: NotRequired[list[str]]
+    """The ids of the preferences that an unclear wish to forget may mean."""
     notes: dict[str, str]
     """For each tool call that has been dealt with, what to tell the model after its result."""
     cited: list[str]
