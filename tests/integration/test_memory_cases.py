@@ -444,6 +444,14 @@ def test_an_order_for_this_task_neither_stays_nor_ends_a_rule(chat):
     assert held and chat.tell("use a dict instead of a list here") == held
 
 
+@pytest.mark.parametrize(
+    "said", ["My work email is dana@northpier.example", "my blog is https://dana.example/notes/2"]
+)
+def test_an_address_is_kept_whole(chat, said):
+    (fact,) = chat.tell(said)
+    assert fact.text.endswith(said.split()[-1])
+
+
 def test_a_version_number_is_kept_whole(chat):
     facts = chat.tell("hey, I'm working on a FastAPI service, Python 3.12")
     assert any(fact.text.endswith("Python 3.12") for fact in facts)

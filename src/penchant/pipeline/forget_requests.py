@@ -20,7 +20,7 @@ from penchant.language.requests.lexicon import telling_stems
 from penchant.pipeline.forget import current
 from penchant.pipeline.read import as_statement
 from penchant.pipeline.services import Services
-from penchant.pipeline.topics import RIVALS_READ, ending, sentence_of
+from penchant.pipeline.topics import RIVALS_READ, ending, restated, sentence_of
 from penchant.stores.people import Person
 
 OF_MEMORY = re.compile(
@@ -80,7 +80,7 @@ async def wish_in(
     targets, words = " ".join(reading.forgets), _wording(reading, services)
     likest = await _likest(words, held, memory, services)
     named = [claim for claim in asking.claims if {*stems(claim.subject)} <= {*stems(words)}]
-    sentences = [*(_sentence(one, memory) for one in likest), *map(_restated, named)]
+    sentences = [*(_sentence(one, memory) for one in likest), *map(restated, named)]
     chances = await services.local_reader.erases([(one, words) for one in sentences])
     least = THRESHOLDS.erases if targets else THRESHOLDS.erases_unmarked
     meant = _meant(words, dict(zip(likest, chances, strict=False)), likest, least)
@@ -188,10 +188,6 @@ async def _likest(
     latest = [one for one in alike if last in one.evidence_ids]
     kept = *named[:MOST_NAMED], *latest[:RIVALS_READ], *alike[:RIVALS_READ]
     return {one: likeness[one] for one in kept}
-
-
-def _restated(claim: Claim) -> str:
-    return f"{OPENINGS[claim.stance]}{claim.subject}"
 
 
 def _said(preference: Preference, memory: Memory) -> list[Said]:

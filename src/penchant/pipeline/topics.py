@@ -133,8 +133,8 @@ def _rivals(own: list[Claim], evidence: Evidence, memory: Memory) -> list[Said]:
     found = [said[-1] for said in (*books.told.values(), *tastes)]
     found += [Said(c, one) for one in since if one.at > evidence.at for c in one.claims]
     rivals = {preference_id(said.claim): said for said in found if _has_topic(said.claim)}
-    restated = {*map(preference_id, own)}
-    return [said for name, said in rivals.items() if name not in restated]
+    repeated = {*map(preference_id, own)}
+    return [said for name, said in rivals.items() if name not in repeated]
 
 
 def _may_replace(*pair: Said) -> bool:
@@ -158,4 +158,8 @@ def sentence_of(said: Said) -> str:
     claim = said.claim
     alone = sum(other.quote == claim.quote for other in said.evidence.claims) == 1
     own = alone and not claim.stance.verbatim
-    return claim.sentence if own else f"{OPENINGS[claim.stance]}{claim.subject}"
+    return claim.sentence if own else restated(claim)
+
+
+def restated(claim: Claim) -> str:
+    return f"{OPENINGS[claim.stance]}{claim.subject}"

@@ -32,6 +32,8 @@ SIDES = (
 LASTING = [*map(TAGS.index, STANCES)]
 STARTS_SPAN, STARTS_CLAUSE, IS_OTHERS = map(MARKS.index, ("span", "clause", "other"))
 JOINED = re.compile(r"[\w-]{2}|\w'(?=[a-z])|(?<=\w)'[a-z]|\d\.(?=\d)|(?<=\d)\.\d")
+ADDRESS = re.compile(r"(?<![\w.+-])(?:[\w.+-]+@|https?://|www\.)[\w./:?=&%#~+-]*\w")
+"""A mail or web address is one word, so that no part of one is remembered as the whole."""
 FEWEST_WORDS = 2
 """In a clause, other than one that names what to forget."""
 LEADS_ON = re.compile(r"(?:,? (?:and|or|but|as|the|an?|am))+$")
@@ -97,8 +99,9 @@ def _words(text: str, output: Output, part: int) -> Words:
     """A word has the mean of its tokens' chances, and the marks of its first token."""
     tokens = [at for at, own in enumerate(output.encoding.sequence_ids) if own == part]
     offsets, firsts, places = output.encoding.offsets, list[int](), list[tuple[int, int]]()
+    in_address = {at for one in ADDRESS.finditer(text) for at in range(one.start() + 1, one.end())}
     for number, (start, end) in enumerate(offsets[token] for token in tokens):
-        if places and start and JOINED.match(text, start - 1):
+        if places and start and (start in in_address or JOINED.match(text, start - 1)):
             places[-1] = places[-1][0], end
         else:
             firsts.append(number)
