@@ -40,7 +40,10 @@ class Cases:
         shuffled = random.Random(0).sample(cases, len(cases))
         for start in range(0, len(cases), OTHERS + 1):
             group = shuffled[start : start + OTHERS + 1]
-            user = self.told(*(case["said"] for case in group))
+            user = self.told()
+            for case in group:
+                replaced = [one.text for one in self._agent.observe(user, case["said"]).replaced]
+                yield "others_not_replaced", not replaced, (case["said"], replaced)
             for case in group:
                 alone = self.told(case["said"])
                 for name, who in (("recalled", alone), ("recalled_among_others", user)):

@@ -59,7 +59,7 @@ MEMORY = (
     *("recalled", "recalled_among_others", "left_out_elsewhere", "changes", "additions_kept"),
     *("forgotten", "forgotten_or_asked_about", "others_not_forgotten", "not_forgotten"),
     *("pasted_ignored", "own_part_only", "tasks_ignored"),
-    *("own_limits_held", "own_limits_held_or_warned_of"),
+    *("others_not_replaced", "own_limits_held", "own_limits_held_or_warned_of"),
 )
 
 Figures = dict[str, float]

@@ -45,6 +45,20 @@ def updates(corpus: Corpus) -> Iterator[Pair]:
             yield clause, corpus.fill(rng.choice(lines)).text[:200], False
 
 
+def implied() -> Iterator[Pair]:
+    """News that ends a thing without naming it, beside like news that does not."""
+    for line in read_lines("topics/changes_*.txt"):
+        clause, ending, leaving = line.split(" | ")
+        yield from ((clause, one, True) for one in ending.split(" ; "))
+        yield from ((clause, one, False) for one in leaving.split(" ; "))
+
+
+def confusable() -> Iterator[Pair]:
+    """Chance pairs that look like replacements. Most are not."""
+    rows = (line.split(" | ") for line in read_lines("topics/confusable.txt"))
+    return ((clause, later, replaces == "yes") for replaces, clause, later in rows)
+
+
 def restatements(rng: random.Random) -> Iterator[Pair]:
     """A second value, with no word of a change. It replaces the first if there can be only one."""
     rows = (line.split(" | ") for line in read_lines("topics/slots.txt"))
@@ -96,7 +110,8 @@ def train(
 
 def main() -> None:
     def draw(corpus: Corpus) -> Iterable[Pair]:
-        return chain(updates(corpus), *(restatements(corpus.random) for _ in range(2)))
+        restated = (restatements(corpus.random) for _ in range(2))
+        return chain(updates(corpus), implied(), confusable(), *restated)
 
     arguments = command_line(argparse.ArgumentParser(description=__doc__), passes=2)
     train("topics", "reader", draw, arguments)

@@ -52,7 +52,7 @@ class Cutoffs:
     """In an answer, a name that is not on offer is one more value of the attribute."""
     answering_value_in_chat: float = 0.55
     """The same, where the message may be about anything: "purple" is a colour, "nachos" are not."""
-    rival_claim: float = 0.35
+    rival_claim: float = 0.25
     """Under this, the reader must be ever surer that one claim replaces another."""
     unrelated_description: float = 0.2
     related_description: float = 0.36
