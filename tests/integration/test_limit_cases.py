@@ -1,5 +1,7 @@
 """Hard limits in everyday words, with the shipped models."""
 
+from itertools import product
+
 import pytest
 from chat_server import verdicts
 
@@ -152,6 +154,40 @@ def test_merino_is_wool(agent, user):
     materials = ("merino", "cotton", "wool")
     knits = [Option(f"No. {n}", attributes={"material": one}) for n, one in enumerate(materials)]
     assert [one.option.label for one in agent.rank(user, "A jumper", knits)] == ["No. 1"]
+
+
+def boots(*materials):
+    return [
+        Option(f"No. {n}", kind="boots", attributes={"material": material, "colour": colour})
+        for n, (material, colour) in enumerate(product(materials, ("black", "red", "green")))
+    ]
+
+
+def test_a_vegan_is_offered_goods_from_animals_last_and_with_a_warning(agent, user):
+    agent.observe(user, "I'm vegan")
+    ranked = agent.rank(user, "Boots", boots("leather", "suede", "canvas"))
+    assert [one.option.attributes["material"] for one in ranked[:3]] == ["canvas"] * 3
+    assert [one.unchecked for one in ranked] == [()] * 3 + [("I'm vegan",)] * 6
+    agent.observe(other := f"{user}-2", "I'm vegetarian")
+    assert not any(one.unchecked for one in agent.rank(other, "Boots", boots("leather")))
+
+
+@pytest.mark.parametrize("said", ["i dont wear leather btw, im vegan", "I don't wear leather"])
+def test_a_limit_in_an_answer_on_another_matter_is_not_lost(agent, user, said):
+    options = [*boots("canvas"), Option("Hide", kind="boots", attributes={"material": "leather"})]
+    turn = agent.request(user, "Boots", options=options)
+    assert turn.question.attribute == "colour"
+    agent.answer(user, turn.id, said)
+    assert any("leather" in one.text for one in agent.preferences(user))
+    assert agent.rank(user, "Boots", options)[-1].option.label == "Hide"
+
+
+def test_an_allergy_in_an_answer_is_no_hint_at_a_favourite(agent, user):
+    materials = ("leather", "suede", "canvas", "rubber")
+    options = [Option(one, kind="boots", attributes={"material": one}) for one in materials]
+    turn = agent.request(user, "Boots", options=options)
+    agent.answer(user, turn.id, "I'm allergic to wool")
+    assert [one.text for one in agent.preferences(user)] == ["must never have wool"]
 
 
 def test_an_app_adds_its_own_foods(home):

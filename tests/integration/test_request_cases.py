@@ -156,6 +156,20 @@ def test_cheaper_and_another_colour_keep_to_the_kind(chat):
     assert chat("In red then", options=SHOP).choice.label == "Tarn"
 
 
+@pytest.mark.parametrize("amount", ["lighter", "smaller"])
+def test_a_comparison_that_the_catalogue_cannot_make_is_unmet(chat, amount):
+    reply = chat("A green jacket", f"is there a {amount} one", options=SHOP)
+    assert (reply.choice.attributes["colour"], reply.turn.unmet) == ("green", (amount,))
+
+
+def test_a_question_with_a_superlative_asks_for_an_option(chat):
+    reply = chat(
+        "I'd like the Fell jacket", "show me another", "whats the cheapest one", options=SHOP
+    )
+    assert reply.choice.label == "Scree"
+    assert chat("what's the price", options=SHOP).text == "Scree has price: 60."
+
+
 def test_a_correction_and_a_question_about_the_pick(chat):
     chat("Get me an espresso")
     tea = chat("No, I want green tea").choice

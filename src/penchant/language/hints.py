@@ -46,7 +46,8 @@ def chance(
     ):
         return 0.0
     if words.source == "answer":
-        if reading.indifferent or reading.wants_none or reading.agrees is not None:
+        states_limit = any(claim.stance.firm for claim in claims)
+        if states_limit or reading.indifferent or reading.wants_none or reading.agrees is not None:
             return UNLIKELY
         not_on_offer = any(c.value and c.value not in traits and c.stance.positive for c in claims)
         return POSSIBLE if not_on_offer else LIKELY

@@ -29,6 +29,17 @@ MATERIALS = {
     "fur": "mink shearling sheepskin",
 }
 """Other words by which a listing gives a material that people avoid."""
+FROM_ANIMALS = ("leather", "wool", "silk", "fur", "feather")
+
+
+def from_animals(index: Index) -> Mask:
+    """The options that are said to be of a material that comes from an animal."""
+
+    def make() -> Mask:
+        limits = (Claim(subject=one, stance=Stance.HARD_LIMIT, quote=one) for one in FROM_ANIMALS)
+        return np.isin([by_name(limit, index) for limit in limits], Safety.BREAKS).any(axis=0)
+
+    return index.catalogue.derived(from_animals, make)
 
 
 def by_name(limit: Claim, index: Index) -> Verdicts:

@@ -216,8 +216,10 @@ class _Judging:
         return np.where(self.edible, as_food, rest).astype(np.int8)
 
     async def _if_inedible(self, limit: Claim, ban: Ban, as_food: Verdicts) -> NDArray[Any]:
-        """A diet is only about food. "I never buy Apple" is not, and nor is an allergy."""
+        """A diet is about food, though many vegans avoid leather too. An allergy is about all."""
         allergy = limit.foreign or ALLERGY.search(limit.quote)
+        if not allergy and ban.foods & self.table.foods["animal product"].bit:
+            return Safety.UNKNOWN * await to_thread.run_sync(naming.from_animals, self.index)
         if not allergy and (ban.diet or EATEN.search(limit.quote)):
             return np.zeros_like(as_food)
         named = np.maximum(naming.by_name(limit, self.index), Safety.SAFE)

@@ -64,7 +64,7 @@ DIET_ENDS = re.compile(r"\s*(?:$|[^\w\s]|(?:and|so|but|now|too|diet|since|as|btw
 CONDITION = re.compile(
     rf"{ALLERG}|{INTOLERANT}|anaphyla|co?eliac"
     r"|\b(?:i|we)(?:['\u2019]?m|['\u2019]re| am| are| keep| follow)\b(?! look| after)"
-    r"|\b(?:i|we) (?:can.?t|cannot|don.?t|do not|must not|only) (?:eat|have|drink)"
+    r"|\b(?:i|we) (?:can.?t|cannot|don.?t|do not|must not|only) (?:eat|have|drink|wear|buy|use)"
     r"|(?<=\w )(?<!you )(?<!please )(?<!and )(?<!just )(?:give|make|bring|kill)s? me\b|\bdoctor\b",
     re.IGNORECASE,
 )

@@ -94,7 +94,8 @@ async def interpret(
         found += await exclusions_left(message, index, found, services.embedder)
     conditions = conditions_of(message, found, ranges, index)
     orders = [order for _, order in graded if isinstance(order, Order)]
-    exact = {word for c in conditions if c.sure >= FIRM for word in stems(c.said)}
+    checked = (c for c in conditions if c.sure >= FIRM and (c.terms or c.is_range))
+    exact = {word for condition in checked for word in stems(condition.said)}
     exact |= {word for order in orders for word in stems(order.said)}
     wishes = (
         replace(claim, lasting=False)

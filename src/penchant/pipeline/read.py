@@ -105,6 +105,7 @@ async def understand(
     """Read words that were said within a turn."""
     assert event.occasion is not None and event.text is not None
     reading = await read(event.text, reader, services, event.occasion, asked)
+    limits = {limit.subject for limit in limits_in(reading)}
     if asked and asked.question.attribute:
         reading = as_answer_on_tastes(reading, services.foods)
     known, met = (memory.spoken_of, memory.values_met(event.occasion)) if memory else ((), ())
@@ -118,7 +119,8 @@ async def understand(
     def is_evidence(claim: Claim) -> bool:
         """What an answer asks on other matters is a constraint, unless they say that it lasts."""
         about = claim.value.slot.attribute if claim.value else ""
-        return lasts(claim) or (not claim.stance.bound and about in ("", folded(attribute)))
+        on_topic = not claim.stance.bound and about in ("", folded(attribute))
+        return on_topic or lasts(claim) or claim.subject in limits
 
     return replace(evidence, claims=tuple(filter(is_evidence, evidence.claims)))
 

@@ -2,13 +2,15 @@
 
 import re
 
+from penchant.language.requests.grading import graded
+
 GREETING = re.compile(
     r"\W*(?:hi+|hello|hey+|hiya|howdy|yo|greetings|(?:good )?(?:morning|afternoon|evening))"
     r"(?:\W+(?:there|again|all|penchant|how are you|how's it going))*\W*",
     re.IGNORECASE,
 )
 ASKS_WHAT_IS_KNOWN = re.compile(
-    r"\W*(?:(?:so|and|ok)\W+)?what (?:do|have) (?:you|u) (?:know|remember|learn\w+)"
+    r"\W*(?:(?:so|and|ok)\W+)?what (?:do|have) (?:you|u) (?:know|remember\w*|learn\w+)"
     r"(?: (?:about|of|on) me)?(?: so far)?\W*",
     re.IGNORECASE,
 )
@@ -62,7 +64,8 @@ _ABOUT_OFFER = re.compile(
     r"|(?:what|which|how|where|when|who)\b(?! about)(?:'?s\b|.*\b(?:is|are|does|do|was|did)\b)"
     r".*\b(?:it|its|that|this|they|them)\b"
     r"|who \w+ (?:it|that|this|them)\W*$"
-    r"|what(?:'?s| is| are) the \w+(?: \w+)?\W*$|how (?:much|many|big|long|heavy)(?: \w+)?\W*$"
+    r"|what(?:'?s| is| are) the (?P<topic>\w+(?: \w+)?)\W*$"
+    r"|how (?:much|many|big|long|heavy)(?: \w+)?\W*$"
     r"|why\b(?! not)|tell me (?:more )?about (?:it|that|this)\b)",
     re.IGNORECASE,
 )
@@ -87,7 +90,12 @@ def drops_options(text: str) -> bool:
 
 
 def asks_about_offer(text: str) -> bool:
-    return bool(_ABOUT_OFFER.match(text)) and not ANOTHER.search(text) and not REPEAT.search(text)
+    """As "what's the price?" does. "What's the cheapest?" asks for an option."""
+    if not (found := _ABOUT_OFFER.match(text)) or ANOTHER.search(text) or REPEAT.search(text):
+        return False
+    words = (found["topic"] or "").lower().split()
+    grade = graded(words[:1]) or graded(words)
+    return not grade or grade.degree != "most"
 
 
 def says_it_lasts(sentence: str) -> bool:

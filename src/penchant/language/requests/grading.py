@@ -88,6 +88,9 @@ def grades_in(
             if degree == "most" and checkable and not is_name:
                 message.take(start, end)
                 yield start, Order(said=f"the {said}", attribute="", descending=high)
+            elif degree == "more" and offered is not None and checkable and not is_name:
+                message.take(start, end)
+                yield start, Condition(said=said)
             continue
         if degree == "most" and not negated:
             soft = bool(SUITS_THEM.search(message.after(end)))
