@@ -67,10 +67,23 @@ class Cases:
             took = gone and (case["new"] is None or _has(prompt, case["new"]))
             yield "changes", took, (case, bool(old), self.held(user))
 
+    def partial_changes(self, cases: list[Any]) -> Iterator[Outcome]:
+        """One of the things in a sentence changes. Only what was learned can be kept."""
+        for case in cases:
+            user = self.told(case["first"])
+            if not _has(" ".join(before := self.held(user)), case["kept"]):
+                continue
+            self._agent.observe(user, case["then"])
+            held = self.held(user)
+            yield "rest_kept", _has(" ".join(held), case["kept"]), (case, held)
+            yield "part_changed", not {*before} <= {*held}, (case, held)
+
     def additions(self, cases: list[Any]) -> Iterator[Outcome]:
         for case in cases:
-            learned = self._agent.observe(self.told(case["first"]), case["then"])
+            before = self.held(user := self.told(case["first"]))
+            learned = self._agent.observe(user, case["then"])
             yield "additions_kept", not (learned.replaced or learned.forgotten), case
+            yield "additions_unamended", {*before} <= {*self.held(user)}, case
 
     def forgetting(self, cases: list[Any]) -> Iterator[Outcome]:
         """Only what was learned can be forgotten. Other things are held, and must stay."""
@@ -125,6 +138,7 @@ def measure(path: Path, *, verbose: bool = False) -> dict[str, float]:
         for name, right, shown in (
             *cases.needs(given["needs"]),
             *cases.changes(given["changes"]),
+            *cases.partial_changes(given["partial_changes"]),
             *cases.additions(given["additions"]),
             *cases.forgetting(given["forgetting"]),
             *cases.not_forgetting(given["not_forgetting"]),

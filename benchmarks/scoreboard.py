@@ -58,6 +58,7 @@ COMMENTS = ("in_next_prompt", "marked", "marked_ones_prefer_the_rewrite", "other
 MEMORY = (
     *("recalled", "recalled_among_others", "left_out_elsewhere", "changes", "additions_kept"),
     *("forgotten", "forgotten_or_asked_about", "others_not_forgotten", "not_forgotten"),
+    *("rest_kept", "part_changed", "additions_unamended"),
     *("pasted_ignored", "own_part_only", "tasks_ignored"),
     *("others_not_replaced", "own_limits_held", "own_limits_held_or_warned_of"),
 )

@@ -134,6 +134,7 @@ class Claim(Stored):
     foreign: bool = False
     until: float | None = Field(None, gt=0, lt=1e10)
     replaces: tuple[str, ...] = ()
+    amends: tuple[str, ...] = ()
     part_of: str | None = None
 
     @model_validator(mode="after")

@@ -50,15 +50,15 @@ def export(network: Network, stem: Path) -> None:
 
 
 def restore(network: Network, stem: Path) -> None:
-    """Give a network the trained parameters that `export` saved."""
+    """Give a network the trained parameters that `export` saved. Any other head stays fresh."""
     graph = onnx.load(stem.with_suffix(".onnx"), load_external_data=False).graph
     saved = {one.name: torch.tensor(to_array(one)) for one in graph.initializer if one.raw_data}
     updates = load_file(stem.with_suffix(".safetensors"))
     for path, module in network.named_modules():
         for part in ("down", "up") if isinstance(module, Adapted) else ():
             saved[f"{path}.{part}"] = updates[f"{module.name}.{part}"]
-    trained = {name: saved[name] for name, one in network.named_parameters() if one.requires_grad}
-    network.load_state_dict(trained, strict=False)
+    trained = {name for name, one in network.named_parameters() if one.requires_grad}
+    network.load_state_dict({name: saved[name] for name in trained & {*saved}}, strict=False)
 
 
 def _quantise(model: onnx.ModelProto, base_names: dict[str, str]) -> None:

@@ -39,6 +39,7 @@ def batched(
 
 def command_line(parser: argparse.ArgumentParser, passes: int) -> argparse.Namespace:
     parser.add_argument("--passes", type=int, default=passes)
+    parser.add_argument("--blend", type=float, default=1, help="how far to move from the start")
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     arguments = parser.parse_args()
     torch.manual_seed(0)
@@ -67,8 +68,11 @@ class Trainee:
         passes: list[list[list[Row]]],
         loss_of: Callable[["Trainee", list[Row]], Tensor],
         rate: float,
+        blend: float,
     ) -> None:
+        """Train, and then keep only the share `blend` of each parameter's change."""
         trainable = [one for one in self.network.parameters() if one.requires_grad]
+        start = [one.detach().clone() for one in trainable]
         optimiser = torch.optim.AdamW(trainable, weight_decay=0.0, fused=True)
         schedule = torch.optim.lr_scheduler.OneCycleLR(
             optimiser, rate, total_steps=sum(map(len, passes)), pct_start=0.08, cycle_momentum=False
@@ -95,3 +99,5 @@ class Trainee:
                 total += sum(losses) / len(losses)
             seconds = time.monotonic() - started
             print(f"pass {number}: loss {total / len(batches):.3f} at {seconds:.0f} s", flush=True)
+        for parameter, before in zip(trainable, start, strict=True):
+            parameter.data = torch.lerp(before, parameter.data, blend)

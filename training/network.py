@@ -19,7 +19,7 @@ EXACT, FURTHEST = 128, 511
 """Distances between these two share rows of the table, on a logarithmic scale."""
 PRECISION = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 """Half precision is three times as fast on a CPU that has it, and far slower on any other."""
-OUTPUTS = ("tags", "clauses", "marks", "flags", "verdicts", "replaces")
+OUTPUTS = ("tags", "clauses", "marks", "flags", "verdicts", "replaces", "in_part")
 
 
 class Adapted(nn.Module):
@@ -106,6 +106,7 @@ class Network(nn.Module):
         self.clauses = nn.Linear(self.width, len(CLAUSES))
         self.marks = nn.Linear(self.width, len(MARKS))
         self.replaces = nn.Linear(self.width, 1)
+        self.in_part = nn.Linear(self.width, 1)
         self.flags = nn.Linear(self.width, len(FLAGS))
         self.verdicts = nn.Linear(self.width, len(VERDICTS))
         # Each verdict starts as the nearest of contradiction (0), entailment (1) and neutral (2).
@@ -126,7 +127,8 @@ class Network(nn.Module):
         mean = (x * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
         pooled = functional.gelu(self.pool(x[:, 0]))
         by_token = self.tags(x), self.clauses(x), self.marks(x)
-        return *by_token, self.flags(mean), self.verdicts(pooled), self.replaces(pooled)[:, 0]
+        of_pair = self.verdicts(pooled), self.replaces(pooled)[:, 0], self.in_part(mean)[:, 0]
+        return *by_token, self.flags(mean), *of_pair
 
 
 def _bucket(distance: int) -> int:

@@ -56,7 +56,6 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="holds laps/ and dialogues/")
     parser.add_argument("--resume", action="store_true", help="start from the shipped weights")
     parser.add_argument("--rate", type=float, default=1.5e-3, help="a fifth suits a resumed run")
-    parser.add_argument("--blend", type=float, default=1, help="how far to move from the start")
     parser.add_argument("--new", nargs="*", default=(), help="files to dwell on, when resuming")
     arguments = command_line(parser, passes=8)
     trainee, corpus = Trainee("reader"), Corpus(seed=0)
@@ -67,11 +66,7 @@ def main() -> None:
     passes = [
         draw_batches(messages, trainee.tokenizer, corpus.random) for _ in range(arguments.passes)
     ]
-    trained = [one for one in trainee.network.parameters() if one.requires_grad]
-    start = [one.detach().clone() for one in trained]
-    trainee.fit(passes, loss_of, arguments.rate)
-    for parameter, before in zip(trained, start, strict=True):
-        parameter.data = torch.lerp(before, parameter.data, arguments.blend)
+    trainee.fit(passes, loss_of, arguments.rate, arguments.blend)
     export(trainee.network, arguments.out / "reader")
 
 

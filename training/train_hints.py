@@ -58,7 +58,7 @@ def main() -> None:
     plain = (corpus.fill(line) for line in read_lines() if not set("[<>") & set(line))
     idle = [one.text for one in plain if len(one.text.split()) > 5]
     passes = [draw_batches(hints, idle, corpus.random) for _ in range(arguments.passes)]
-    trainee.fit(passes, loss_of, RATE)
+    trainee.fit(passes, loss_of, RATE, arguments.blend)
     export(trainee.network, arguments.out / "hints")
 
 

@@ -4,6 +4,7 @@ import argparse
 import random
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
+from typing import Literal
 
 import torch
 from tokenizers import Encoding
@@ -20,8 +21,16 @@ RATE = 6e-4
 PAIRS_FOR_A_SLOT = {"one": 8, "many": 14}
 IDLE_SHARE = 0.3
 """How many remembered clauses are also paired with any message at all."""
+JOINED = 700
+"""How many pairs of clauses each pass joins into one sentence."""
+NEW_RULE = (
+    *("from now on {}", "From now on, {}.", "{} from now on", "going forward, {}", "Actually, {}"),
+    *("new rule: {}", "{}, ok? that's a standing rule", "Change of plan: {}", "please {}", "{}."),
+    *("{}, starting today", "oh and {}", "Also {}.", "{} going forward", "in future {}", "{}"),
+)
 
-Pair = tuple[str, str, bool]
+Label = bool | Literal["in part"]
+Pair = tuple[str, str, Label]
 """What is remembered, a later message, and whether that replaces it."""
 
 
@@ -51,6 +60,44 @@ def implied() -> Iterator[Pair]:
         clause, ending, leaving = line.split(" | ")
         yield from ((clause, one, True) for one in ending.split(" ; "))
         yield from ((clause, one, False) for one in leaving.split(" ; "))
+
+
+def partial() -> Iterator[Pair]:
+    """News that ends one of the things in a sentence, beside news that ends them all."""
+    for line in read_lines("topics/parts_*.txt"):
+        sentence, *fields = line.split(" | ")
+        some, every = (field.split(" ; ") if field != "-" else [] for field in fields)
+        yield from ((sentence, one, "in part") for one in some)
+        yield from ((sentence, one, True) for one in every)
+
+
+def joined(rng: random.Random) -> Iterator[Pair]:
+    """Two clauses as one sentence, with a message about only one of them."""
+    files = [unmarked(f"topics/updates_{name}.txt") for name in ("home", "life", "rules", "work")]
+    for _ in range(JOINED):
+        rows = rng.sample(rng.choice(files), 2)
+        first, second = (row[0].rstrip(".!") for row in rows)
+        second = second if second.startswith(("I ", "I'")) else second[0].lower() + second[1:]
+        sentence = first + rng.choice((" and ", " and ", ", ", ", and ")) + second
+        _, changing, other = rng.choice(rows)
+        yield (sentence, changing, "in part") if rng.random() < 0.7 else (sentence, other, False)
+
+
+def rules(rng: random.Random) -> Iterator[Pair]:
+    """A rule replaces one on the same matter. That it is called new says nothing of which."""
+    rows = (line.split(" | ") for line in read_lines("topics/rules.txt"))
+    matters = [(area, settings.split(" ; ")) for area, settings in rows]
+    for area, settings in matters:
+        others = [one for near, own in matters if near == area and own != settings for one in own]
+        for old in settings:
+            contrary = rng.choice([one for one in settings if one != old])
+            beside, *unrelated = rng.sample(others, 3)
+            held = old[0].upper() + old[1:] if rng.random() < 0.5 else old
+            yield held, rng.choice(NEW_RULE).format(contrary), True
+            yield from ((held, rng.choice(NEW_RULE).format(one), False) for one in unrelated)
+            if rng.random() < 0.3:
+                both = " and ".join(rng.sample([old, beside], 2))
+                yield both, rng.choice(NEW_RULE).format(contrary), "in part"
 
 
 def confusable() -> Iterator[Pair]:
@@ -85,10 +132,14 @@ def restatements(rng: random.Random) -> Iterator[Pair]:
             yield said(forms, value), said(other_forms, value), False
 
 
-def loss_of(trainee: Trainee, batch: list[tuple[Encoding, bool]]) -> Tensor:
-    logits = trainee.run([encoding for encoding, _ in batch])["replaces"]
-    wanted = torch.tensor([replaces for _, replaces in batch]).float()
-    return functional.binary_cross_entropy_with_logits(logits, wanted)
+def loss_of(trainee: Trainee, batch: list[tuple[Encoding, Label]]) -> Tensor:
+    """How much is replaced is learned only from the pairs in which something is."""
+    logits = trainee.run([encoding for encoding, _ in batch])
+    replaces = torch.tensor([bool(label) for _, label in batch]).float()
+    in_part = torch.tensor([label == "in part" for _, label in batch]).float()
+    loss = functional.binary_cross_entropy_with_logits
+    how_much = loss(logits["in_part"], in_part, weight=replaces)
+    return loss(logits["replaces"], replaces) + 2 * how_much
 
 
 def train(
@@ -104,17 +155,19 @@ def train(
         ]
         batches = [*batched(rows, corpus.random)]
         passes.append(corpus.random.sample(batches, len(batches)))
-    trainee.fit(passes, loss_of, RATE)
+    trainee.fit(passes, loss_of, RATE, arguments.blend)
     export(trainee.network, arguments.out / name)
 
 
 def main() -> None:
     def draw(corpus: Corpus) -> Iterable[Pair]:
-        restated = (restatements(corpus.random) for _ in range(2))
-        return chain(updates(corpus), implied(), confusable(), *restated)
+        made = (make(corpus.random) for make in (restatements, restatements, joined, rules))
+        return chain(updates(corpus), implied(), partial(), confusable(), *made)
 
-    arguments = command_line(argparse.ArgumentParser(description=__doc__), passes=2)
-    train("topics", "reader", draw, arguments)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--resume", action="store_true", help="start from the shipped weights")
+    arguments = command_line(parser, passes=2)
+    train("topics", "topics" if arguments.resume else "reader", draw, arguments)
 
 
 if __name__ == "__main__":

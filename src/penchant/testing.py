@@ -20,7 +20,7 @@ from pydantic import Field
 from penchant.agent import Penchant
 from penchant.domain.evidence import OPENINGS, Claim, Stance
 from penchant.domain.words import stems
-from penchant.language.readers.base import Judgement, Reading, is_told
+from penchant.language.readers.base import Judgement, Reading, Replacement, is_told
 from penchant.language.readers.passages import number_in
 
 __all__ = ["ScriptedModel", "ScriptedReader", "WordEmbeddings", "call", "offline_agent"]
@@ -124,8 +124,8 @@ class ScriptedReader:
     async def prepare(self, messages: Sequence[tuple[str, str]]) -> None:
         """It has no work to do ahead."""
 
-    async def replaces(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        return [0.0] * len(pairs)
+    async def replaces(self, pairs: Sequence[tuple[str, str]]) -> list[Replacement]:
+        return [Replacement(0.0)] * len(pairs)
 
     async def erases(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         return [0.0] * len(pairs)

@@ -139,6 +139,36 @@ def test_a_later_word_on_a_topic_replaces_the_earlier(chat, first, then, old, ne
     assert chat.held == []
 
 
+@pytest.mark.parametrize(
+    ("first", "then", "later", "kept"),
+    [
+        ("We use Postgres 15 and Python 3.11", "we moved to Postgres 16", "Set up our CI", "3.11"),
+        ("I have a dog and two cats", "The dog died last week", "What pet food do I need?", "cats"),
+        ("I'm a nurse in Leeds", "I moved to York", "Help me to write my CV", "nurse"),
+    ],
+)
+def test_a_change_to_one_part_of_a_sentence_loses_none_of_the_rest(chat, first, then, later, kept):
+    (old,) = chat.tell(first)
+    recalled = old.text in chat.prompt(later)
+    learned = chat.agent.observe(chat.user, then)
+    (amended,) = (one for one in learned.new if one.id == old.id)
+    whole, news = amended.text.removesuffix(")").split(" (since then: ")
+    assert not learned.replaced and kept in whole == first and then.lower().startswith(news.lower())
+    assert (amended.text in chat.prompt(later)) == recalled
+
+
+def test_forgetting_an_amended_fact_erases_the_words_that_ended_a_part(chat):
+    (amended,) = chat.tell("I have a dog and two cats", "The dog died last week")
+    chat.agent.forget(chat.user, amended.id)
+    assert "dog" not in chat.stored
+
+
+def test_forgetting_an_amendment_takes_it_out_of_the_earlier_text(chat):
+    held = chat.tell("I'm a nurse in Leeds", "I moved to York")
+    chat.agent.forget(chat.user, next(one.id for one in held if one.text == "I moved to York"))
+    assert [one.text for one in chat.held] == ["I'm a nurse in Leeds"] and "York" not in chat.stored
+
+
 def test_things_that_add_up_are_both_kept(chat):
     assert len(chat.tell("I have a dog", "I have a cat too")) == 2
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from itertools import product
 from statistics import fmean
 
 from servers import ROOT
@@ -87,6 +88,7 @@ def test_menus():
 def test_facts_changes_and_pasted_text():
     shares = memory.measure(DATA / "memory_practice.json")
     assert shares["recalled"] >= 0.88 and shares["changes"] >= 0.65
+    assert shares["rest_kept"] >= 0.7 and shares["others_not_replaced"] >= 0.96
     assert shares["pasted_ignored"] >= 0.95 and shares["tasks_ignored"] >= 0.92
     assert shares["own_limits_held"] >= 0.96
     assert shares["forgotten"] >= 0.9 and shares["not_forgotten"] >= 0.98
@@ -96,9 +98,26 @@ def test_facts_changes_and_pasted_text():
 def test_a_second_value_replaces_the_first_only_where_there_can_be_just_one():
     def replaced(lines):
         pairs = [tuple(line.split(" | ")) for line in lines.splitlines()]
-        return fmean(chance > 0.5 for chance in asyncio.run(LocalReader().replaces(pairs)))
+        return fmean(one.chance > 0.5 for one in asyncio.run(LocalReader().replaces(pairs)))
 
     assert replaced(REPLACED) >= 0.85 and replaced(ADDED) <= 0.1
+
+
+def test_a_new_rule_on_another_matter_seldom_replaces_one():
+    """One of these pairs is misread: type hints are taken for the opposite of keeping secrets."""
+    old = (
+        *("Always add type hints", "Use pytest, not unittest", "Keep your answers short"),
+        *("Always use British spelling", "Never use emoji", "Write docstrings in Google style"),
+        *("Always give me metric units", "Put the code first and the explanation after"),
+    )
+    new = (
+        *("From now on never keep secrets in the repo", "From now on never commit to main"),
+        *("From now on always cite your sources", "Going forward, don't use global variables"),
+        *("From now on call me Sam", "Actually from now on never suggest paid tools"),
+        "From now on run the linter before you commit",
+    )
+    found = asyncio.run(LocalReader().replaces([*product(old, new)]))
+    assert sum(one.chance > 0.5 for one in found) <= 1
 
 
 def test_comments_on_style():

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from penchant import Stance
 from penchant.beliefs.memory import Memory
+from penchant.beliefs.preferences import preferences
 from penchant.beliefs.statements import preference_id
 from penchant.domain.evidence import Claim, Evidence
 from penchant.language.dates import end_of
@@ -132,12 +133,12 @@ def test_quoted_parts_are_in_order_and_within_the_text(text):
     assert edges == sorted(edges)
 
 
-def fact(at, words, *rivals, until=None):
+def fact(at, words, *rivals, until=None, link="replaces"):
     def claim(subject, **more):
         return Claim(subject=subject, stance=Stance.FACT, quote=subject, **more)
 
-    replaces = tuple(preference_id(claim(rival)) for rival in rivals)
-    claims = (claim(words, replaces=replaces, until=until),)
+    named = tuple(preference_id(claim(rival)) for rival in rivals)
+    claims = (claim(words, until=until, **{link: named}),)
     return Evidence(id=str(at), at=at, source="statement", text=words, claims=claims)
 
 
@@ -151,6 +152,28 @@ def test_the_latest_on_a_topic_holds_in_whatever_order_they_arrive(order):
     for count, at in enumerate(order):
         memory.extend([fact(at + 1, towns[at], *(towns[other] for other in order[:count]))], {})
     assert held(memory) == ["Hull"]
+
+
+def listed(*facts, now=0):
+    memory = Memory()
+    for one in facts:
+        memory.extend([one], {})
+    memory.expire(now)
+    return [one.text for one in preferences(memory, {}, now)]
+
+
+def test_a_change_to_a_part_is_noted_in_whatever_order_the_two_arrive():
+    in_order = listed(fact(1, "Nurse in Leeds"), fact(2, "York", "Nurse in Leeds", link="amends"))
+    late = listed(fact(2, "York"), fact(1, "Nurse in Leeds", "York", link="amends"))
+    assert in_order == late == ["Nurse in Leeds (since then: York)", "York"]
+
+
+def test_a_note_of_a_change_keeps_up_with_what_is_said_later():
+    first = fact(1, "Nurse in Leeds")
+    facts = first, fact(2, "York", "Nurse in Leeds", link="amends", until=10)
+    assert listed(*facts, fact(3, "Hull", "York"))[1] == "Nurse in Leeds (since then: York; Hull)"
+    assert listed(*facts, now=10) == ["Nurse in Leeds"]
+    assert listed(*facts, fact(3, "Nurse in Leeds"))[0] == "Nurse in Leeds"
 
 
 def test_what_a_passing_fact_replaced_holds_again_when_it_ends():

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from penchant.beliefs.preferences import describe
 from penchant.beliefs.standards import standard_id
-from penchant.beliefs.statements import are_rivals
+from penchant.beliefs.statements import are_rivals, one_amends
 from penchant.domain.evidence import IN_ORDER, PASTED, Claim, Evidence, Stance, Standard
 from penchant.domain.preferences import Preference
 from penchant.domain.words import folded, stems
@@ -14,14 +14,18 @@ from penchant.domain.words import folded, stems
 def without(preference: Preference, evidence: Sequence[Evidence]) -> list[Evidence | None]:
     """Each piece as it must be once `preference` is forgotten; None if nothing is left of it.
 
-    What the preference had replaced goes too, or it would come back into force.
+    What the preference had replaced goes too, or it would come back into force. So do words that
+    only ended a part of it.
     """
     left, replacing = {}, list[Claim]()
+    own = [claim for one in evidence for claim in one.claims if _about(preference, claim)]
     for one in sorted(evidence, key=IN_ORDER, reverse=True):
         gone = [
             claim
             for claim in one.claims
-            if _about(preference, claim) or any(are_rivals(claim, later) for later in replacing)
+            if claim in own
+            or any(are_rivals(claim, later) for later in replacing)
+            or (claim.stance is Stance.RETRACTED and any(one_amends(claim, c) for c in own))
         ]
         replacing += [claim for claim in gone if not claim.until]
         gone += [part for part in one.claims if any(part.part_of == c.subject for c in gone)]
@@ -31,12 +35,13 @@ def without(preference: Preference, evidence: Sequence[Evidence]) -> list[Eviden
 
 def _unlinked(evidence: Evidence | None, name: str) -> Evidence | None:
     """An id is a hash of the words, so no claim may go on naming a forgotten one."""
-    if evidence is None or not any(name in claim.replaces for claim in evidence.claims):
+    if evidence is None or not any(name in c.replaces + c.amends for c in evidence.claims):
         return evidence
-    claims = (
-        replace(claim, replaces=tuple(other for other in claim.replaces if other != name))
-        for claim in evidence.claims
-    )
+
+    def rest(names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(other for other in names if other != name)
+
+    claims = (replace(c, replaces=rest(c.replaces), amends=rest(c.amends)) for c in evidence.claims)
     return replace(evidence, claims=tuple(claims))
 
 

@@ -23,7 +23,7 @@ def absorb(memory: Memory, evidence: Evidence, vectors: Vectors) -> Learned:
     """Add `evidence` to `memory`, and report the difference that it made."""
     subjects = {stems(claim.subject) for claim in evidence.claims}
     displaces = evidence.change or any(
-        claim.attribute or claim.stance.bound or claim.replaces for claim in evidence.claims
+        c.attribute or c.stance.bound or c.replaces or c.amends for c in evidence.claims
     )
     now = max(evidence.at, memory.latest)
     memory.expire(now)
@@ -46,9 +46,15 @@ def absorb(memory: Memory, evidence: Evidence, vectors: Vectors) -> Learned:
     memory.extend([evidence], vectors)
     after = affected()
     supported = [p for p in after.values() if evidence.id in p.evidence_ids]
+    amended = (
+        p for p in after.values() if p.stance.verbatim and before.get(p.id, p).text != p.text
+    )
     learned = replace(
         nothing_learned(evidence, None),
-        new=tuple(p for p in supported if p.id not in before),
+        new=(
+            *(p for p in supported if p.id not in before),
+            *(p for p in amended if p not in supported),
+        ),
         confirmed=tuple(p for p in supported if p.id in before),
         replaced=tuple(p for p in before.values() if p.id not in after),
     )

@@ -13,7 +13,7 @@ from penchant.beliefs.memory import Memory
 from penchant.beliefs.parameters import PARAMETERS
 from penchant.beliefs.situations import Situation
 from penchant.beliefs.standards import PROCEDURE, Held
-from penchant.beliefs.statements import Said, preference_id
+from penchant.beliefs.statements import Said, Statements, Topic, preference_id
 from penchant.domain.evidence import IN_ORDER, SOMEONE_ELSE, Claim, Stance
 from penchant.domain.options import Value, ends, spoken
 from penchant.domain.preferences import Preference
@@ -187,8 +187,15 @@ def _stated(
             if memory.listed.get(topic, [None])[0] is not agreeing:
                 memory.listed[topic] = agreeing, _as_listed(agreeing)
             listed: Preference = memory.listed[topic][1]
-            ending = claim.stance.firm and topic in books.ending
-            yield replace(listed, text=listed.text + SAID_TO_HAVE_ENDED) if ending else listed
+            news = _news(claim, topic, books)
+            yield replace(listed, text=listed.text + news) if news else listed
+
+
+def _news(claim: Claim, topic: Topic, books: Statements) -> str:
+    """What has been said since against a claim that still stands."""
+    if claim.stance.verbatim and topic in books.amendments:
+        return f" (since then: {'; '.join(map(_text, books.amendments[topic]))})"
+    return SAID_TO_HAVE_ENDED if claim.stance.firm and topic in books.ending else ""
 
 
 def _as_listed(agreeing: list[Said]) -> Preference:

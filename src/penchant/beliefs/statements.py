@@ -70,6 +70,11 @@ def are_rivals(first: Claim, second: Claim) -> bool:
     return preference_id(first) in second.replaces or preference_id(second) in first.replaces
 
 
+def one_amends(first: Claim, second: Claim) -> bool:
+    """Whether the later of the two changes a part of the earlier."""
+    return preference_id(first) in second.amends or preference_id(second) in first.amends
+
+
 class Statements:
     """Lasting claims by topic. Claims that agree pile up; one that disagrees replaces them."""
 
@@ -78,6 +83,8 @@ class Statements:
         self.limits: dict[Topic, list[Said]] = {}
         self.told: dict[Topic, list[Said]] = {}
         """Facts and standing instructions."""
+        self.amendments: dict[Topic, list[Claim]] = {}
+        """What has since changed a part of each, in order."""
         self.ending: dict[Topic, Evidence] = {}
         """The limits that free text has ended. They hold until the person confirms that."""
         self.pasted: dict[tuple[str, ...], Limit] = {}
@@ -105,7 +112,7 @@ class Statements:
             if claim.about == PASTED:
                 self.pasted[stems(claim.subject)] = Limit(claim, evidence, None)
             elif claim.lasting and (outlasts or not evidence.one_off):
-                self._drop_replaced(claim)
+                self._contest(claim)
                 self._add(Said(claim, evidence))
         option = evidence.occasion and evidence.occasion.option(evidence.offered)
         if option and evidence.confirms and evidence.accepted is not None:
@@ -124,10 +131,21 @@ class Statements:
         limits = self.limits.items()
         return [Limit(*said[-1], self.ending.get(key), since(said)) for key, said in limits]
 
+    def _contest(self, claim: Claim) -> None:
+        named = (*claim.replaces, *claim.amends)
+        self._contested.update(named)
+        if named or (self._contested and preference_id(claim) in self._contested):
+            self._drop_replaced(claim)
+            self._amend(claim)
+
+    def _amend(self, claim: Claim) -> None:
+        """What changes an amendment is one too."""
+        for key, said in self.told.items():
+            so_far = self.amendments.get(key, [])
+            if one_amends(said[-1].claim, claim) or any(are_rivals(one, claim) for one in so_far):
+                self.amendments[key] = [*so_far, claim]
+
     def _drop_replaced(self, claim: Claim) -> None:
-        self._contested.update(claim.replaces)
-        if not (claim.replaces or (self._contested and preference_id(claim) in self._contested)):
-            return
         for book in (self.told, self.tastes):
             for key in [key for key, said in book.items() if are_rivals(said[-1].claim, claim)]:
                 earlier = self.predecessors[preference_id(claim)] = book.pop(key)[-1].claim
@@ -148,6 +166,7 @@ class Statements:
             if claim.stance is not Stance.RETRACTED:
                 self._by_subject[key.subject].add(key)
                 self.told[key] = [*self.told.pop(key, []), said]
+                self.amendments.pop(key, None)
             return
         if not claim.about and (claim.stance.firm or claim.stance in (Stance.FINE, Stance.LIFTED)):
             self.pasted.pop(key.subject, None)

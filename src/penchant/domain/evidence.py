@@ -107,6 +107,8 @@ class Claim:
     until: float | None = None
     replaces: tuple[str, ...] = ()
     """The ids of the preferences on the same topic. Of it and them, the latest holds."""
+    amends: tuple[str, ...] = ()
+    """Those of which it changes only a part. The earlier stays, and is shown with the later."""
     part_of: str | None = None
     """The instruction that it stands in. It is not listed apart from that, and ends with it."""
 

@@ -35,6 +35,7 @@ class Learned:
     at: datetime
     source: Source
     new: tuple[Preference, ...] = ()
+    """It includes any fact or instruction whose text now notes a change to a part of it."""
     confirmed: tuple[Preference, ...] = ()
     replaced: tuple[Preference, ...] = ()
     forgotten: int = 0

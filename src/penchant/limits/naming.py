@@ -37,7 +37,8 @@ def from_animals(index: Index) -> Mask:
 
     def make() -> Mask:
         limits = (Claim(subject=one, stance=Stance.HARD_LIMIT, quote=one) for one in FROM_ANIMALS)
-        return np.isin([by_name(limit, index) for limit in limits], Safety.BREAKS).any(axis=0)
+        worst = np.stack([by_name(limit, index) for limit in limits]).max(axis=0)
+        return np.asarray(worst == Safety.BREAKS)
 
     return index.catalogue.derived(from_animals, make)
 

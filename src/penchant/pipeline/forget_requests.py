@@ -139,7 +139,7 @@ async def _by_topic(
     likest = max(alike, key=alike.__getitem__)
     (ends,) = await reader.replaces([(_sentence(likest, memory), words)])
     follows = likest in just_said and alike[likest] > services.embedder.cutoffs.same_topic
-    return [likest] if follows or ends > THRESHOLDS.surely_replaces else []
+    return [likest] if follows or ends.chance > THRESHOLDS.surely_replaces else []
 
 
 def _repeats(claim: Claim, held: Preference) -> bool:

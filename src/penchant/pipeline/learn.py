@@ -240,7 +240,7 @@ async def _vote(person: Person, evidence: Evidence, learned: Learned, services: 
 
 
 def _retracts_nothing(evidence: Evidence) -> bool:
-    idle = (claim.stance is Stance.RETRACTED and not claim.replaces for claim in evidence.claims)
+    idle = (c.stance is Stance.RETRACTED and not (c.replaces or c.amends) for c in evidence.claims)
     return bool(evidence.claims) and all(idle)
 
 

@@ -28,7 +28,7 @@ Alike = tuple[float, Said]
 
 
 async def settled(evidence: Evidence, memory: Memory, vectors: Vectors, reader: Reader) -> Evidence:
-    """`evidence` with the `until` and `replaces` of its claims, and with any diet that it ends."""
+    """`evidence` with when its claims end and what they change, and with any diet that it ends."""
     claims = [await _dated(claim, evidence.at) for claim in evidence.claims]
     wholes = {claim.subject for claim in claims if claim.stance is Stance.INSTRUCTION}
     claims = [c if c.part_of in wholes else replace(c, part_of=None) for c in claims]
@@ -42,12 +42,14 @@ async def settled(evidence: Evidence, memory: Memory, vectors: Vectors, reader: 
             if name not in likest or likeness > likest[name][0]:
                 likest[name] = likeness, claim, rival
     pairs = sorted(likest.values(), key=lambda pair: -pair[0])[: RIVALS_READ * len(own)]
-    chances = await reader.replaces([_in_order(Said(c, evidence), rival) for _, c, rival in pairs])
-    replaced = {claim: claim.replaces for claim in claims}
-    for (likeness, claim, rival), chance in zip(pairs, chances, strict=True):
-        if _doubted(chance, likeness) > THRESHOLDS.replaces:
-            replaced[claim] += (preference_id(rival.claim),)
-    claims = [replace(c, replaces=tuple(dict.fromkeys(replaced[c]))) for c in claims]
+    ordered = [_in_order(Said(claim, evidence), rival) for _, claim, rival in pairs]
+    found = await reader.replaces([(sentence_of(old), _words(new)) for old, new in ordered])
+    linked = {claim: claim for claim in claims}
+    for (likeness, claim, rival), (old, _), one in zip(pairs, ordered, found, strict=True):
+        if _doubted(one.chance, likeness) > THRESHOLDS.replaces:
+            in_part = one.in_part and old.claim.stance.verbatim
+            linked[claim] = _changing(linked[claim], rival.claim, in_part=in_part)
+    claims = [linked[claim] for claim in claims]
     ends_something = evidence.change or any(c.stance is Stance.RETRACTED for c in claims)
     if ends_something and evidence.source == "statement":
         ended = await _ended(_diets(evidence, memory), evidence, reader)
@@ -73,8 +75,10 @@ async def implied_changes(
     claims = [ending(diet.subject, diet.about, words) for diet in ended if diet.stance.firm]
     if told := [claim for claim in ended if not claim.stance.firm]:
         stance = Stance.FACT if told[0].stance is Stance.FACT else Stance.RETRACTED
-        replaces = tuple(map(preference_id, told))
-        claims += [Claim(subject=words.quote, stance=stance, quote=words.quote, replaces=replaces)]
+        news = Claim(subject=words.quote, stance=stance, quote=words.quote)
+        for old in told:
+            news = _changing(news, old, in_part=ended[old] and old.stance.verbatim)
+        claims += [news]
     return tuple(claims)
 
 
@@ -95,13 +99,23 @@ def _diets(words: Evidence, memory: Memory) -> list[Alike]:
     ][-RIVALS_READ:]
 
 
-async def _ended(held: list[Alike], words: Evidence, reader: Reader) -> list[Claim]:
-    chances = await reader.replaces([(sentence_of(said), words.quote[:QUOTE]) for _, said in held])
-    return [
-        said.claim
-        for (likeness, said), chance in zip(held, chances, strict=True)
-        if _doubted(chance, likeness) > THRESHOLDS.surely_replaces
-    ]
+def _changing(claim: Claim, rival: Claim, *, in_part: bool) -> Claim:
+    """`claim`, which now names `rival` as replaced or amended, unless it names it already."""
+    if (name := preference_id(rival)) in claim.replaces + claim.amends:
+        return claim
+    if in_part:
+        return replace(claim, amends=(*claim.amends, name))
+    return replace(claim, replaces=(*claim.replaces, name))
+
+
+async def _ended(held: list[Alike], words: Evidence, reader: Reader) -> dict[Claim, bool]:
+    """What `words` surely end, each with whether that is only in part."""
+    found = await reader.replaces([(sentence_of(said), words.quote[:QUOTE]) for _, said in held])
+    return {
+        said.claim: one.in_part
+        for (likeness, said), one in zip(held, found, strict=True)
+        if _doubted(one.chance, likeness) > THRESHOLDS.surely_replaces
+    }
 
 
 def _doubted(chance: float, likeness: float) -> float:
@@ -139,7 +153,7 @@ def _rivals(own: list[Claim], evidence: Evidence, memory: Memory) -> list[Said]:
 
 def _may_replace(*pair: Said) -> bool:
     """Tastes add up, unless they say that one has changed. One subject needs no reader."""
-    (old, _), (new, evidence) = sorted(pair, key=lambda said: said.evidence.at)
+    (old, _), (new, evidence) = _in_order(*pair)
     if new.when not in (None, old.when) or old.about not in (None, new.about):
         return False
     if old.stance.verbatim or new.stance.verbatim:
@@ -147,10 +161,13 @@ def _may_replace(*pair: Said) -> bool:
     return evidence.change and old.about == new.about and stems(old.subject) != stems(new.subject)
 
 
-def _in_order(*pair: Said) -> tuple[str, str]:
-    """The earlier claim, and the later message."""
-    earlier, (claim, evidence) = sorted(pair, key=lambda said: said.evidence.at)
-    return sentence_of(earlier), evidence.quote if len(evidence.quote) <= QUOTE else claim.quote
+def _in_order(*pair: Said) -> list[Said]:
+    return sorted(pair, key=lambda said: said.evidence.at)
+
+
+def _words(said: Said) -> str:
+    """The whole message, if it is short."""
+    return said.evidence.quote if len(said.evidence.quote) <= QUOTE else said.claim.quote
 
 
 def sentence_of(said: Said) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from penchant.domain.evidence import Claim
 
@@ -54,6 +54,15 @@ class Judgement:
         return self.favourite + self.liked + self.fine
 
 
+class Replacement(NamedTuple):
+    """What a later message does to a remembered sentence."""
+
+    chance: float
+    """That it replaces, ends or erases something in the sentence."""
+    in_part: bool = False
+    """If it does, the sentence also says something else, which still holds."""
+
+
 class Judge(Protocol):
     async def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
         """For each (quote, option): what the quote implies for an option that it may not name."""
@@ -78,8 +87,8 @@ class Reader(Judge, Protocol):
         """Do at once, where that is quicker, the work of reading each (text, asked)."""
         ...
 
-    async def replaces(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """For each (sentence, later message): the chance that it replaces, ends or erases that."""
+    async def replaces(self, pairs: Sequence[tuple[str, str]]) -> list[Replacement]:
+        """For each (sentence, later message): whether it replaces that, and whether wholly."""
         ...
 
     async def erases(self, pairs: Sequence[tuple[str, str]]) -> list[float]:

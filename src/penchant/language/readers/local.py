@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +11,12 @@ from penchant.domain.evidence import Claim, Stance
 from penchant.domain.words import WORD
 from penchant.language.memo import Memo
 from penchant.language.readers import structure
-from penchant.language.readers.base import Judgement, Reading, is_told
+from penchant.language.readers.base import Judgement, Reading, Replacement, is_told
 from penchant.language.readers.claims import Spans
 from penchant.language.readers.context import frame_of, question_in
 from penchant.language.readers.labels import FLAGS, HINT_SCORE, hypothesis, replacement
 from penchant.language.readers.multilingual import are_limits
-from penchant.language.readers.network import Name, network
+from penchant.language.readers.network import Chances, Name, network
 from penchant.language.readers.passages import PASSAGE, Masked, Stretch, mostly_latin, passages
 from penchant.language.readers.tagging import Passage, Span, Tagged, tag
 from penchant.language.readers.thresholds import THRESHOLDS
@@ -48,8 +47,8 @@ class LocalReader:
         self._tagged: Memo[Passage, Tagged] = Memo(tag, 10_000)
         self._verdicts: Memo[Pair, Judgement] = Memo(_judge, 50_000)
         self._hints: Memo[Pair, float] = Memo(_weigh_hints, 10_000)
-        self._replacements: Memo[Pair, float] = Memo(partial(_ends, "topics"), 10_000)
-        self._erasures: Memo[Pair, float] = Memo(partial(_ends, "erasures"), 1_000)
+        self._replacements: Memo[Pair, Replacement] = Memo(_replacements, 10_000)
+        self._erasures: Memo[Pair, float] = Memo(_erasures, 1_000)
         self._limits: Memo[str, bool] = Memo(are_limits, 1_000)
 
     async def read(self, text: str, names: Sequence[str] = (), asked: str = "") -> Reading:
@@ -91,9 +90,9 @@ class LocalReader:
         verdicts = await self._verdicts.get(pairs)
         return [verdicts[pair] for pair in pairs]
 
-    async def replaces(self, pairs: Sequence[Pair]) -> list[float]:
-        chances = await self._replacements.get(pairs)
-        return [chances[pair] for pair in pairs]
+    async def replaces(self, pairs: Sequence[Pair]) -> list[Replacement]:
+        found = await self._replacements.get(pairs)
+        return [found[pair] for pair in pairs]
 
     async def erases(self, pairs: Sequence[Pair]) -> list[float]:
         chances = await self._erasures.get(pairs)
@@ -186,9 +185,20 @@ def _judge(pairs: list[Pair]) -> list[Judgement]:
     return [Judgement(*output.chances["verdicts"][1:].tolist()) for output in outputs]
 
 
-def _ends(name: Name, pairs: list[Pair]) -> list[float]:
+def _ends(name: Name, pairs: list[Pair]) -> list[dict[str, Chances]]:
     outputs = network(name).run([(earlier, replacement(later)) for earlier, later in pairs])
-    return [float(output.chances["replaces"]) for output in outputs]
+    return [output.chances for output in outputs]
+
+
+def _replacements(pairs: list[Pair]) -> list[Replacement]:
+    return [
+        Replacement(float(heads["replaces"]), bool(heads["in_part"] > THRESHOLDS.in_part))
+        for heads in _ends("topics", pairs)
+    ]
+
+
+def _erasures(pairs: list[Pair]) -> list[float]:
+    return [float(heads["replaces"]) for heads in _ends("erasures", pairs)]
 
 
 def _weigh_hints(pairs: list[Pair]) -> list[float]:

@@ -16,7 +16,7 @@ from penchant.language.chat import Chat
 from penchant.language.embedder import Embedder
 from penchant.language.matching import find_names
 from penchant.language.readers import reported, structure
-from penchant.language.readers.base import Judge, Judgement, Reader, Reading
+from penchant.language.readers.base import Judge, Judgement, Reader, Reading, Replacement
 from penchant.language.readers.context import question_in
 
 SUBJECTS_SHOWN, NAMES_SHOWN = 3, 16
@@ -60,7 +60,7 @@ class ModelReader:
     async def prepare(self, messages: Sequence[tuple[str, str]]) -> None:
         """Each text takes a call of its own."""
 
-    async def replaces(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+    async def replaces(self, pairs: Sequence[tuple[str, str]]) -> list[Replacement]:
         return await self.stand_in.replaces(pairs)
 
     async def erases(self, pairs: Sequence[tuple[str, str]]) -> list[float]:

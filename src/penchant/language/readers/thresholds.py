@@ -33,6 +33,8 @@ class Thresholds:
     """The same, though no clause of the message was marked as such a wish."""
     replaces: float = 0.5
     """A later claim takes the place of an earlier one."""
+    in_part: float = 0.1
+    """It takes the place of only a part, so the earlier stays. To lose the rest is worse."""
     surely_replaces: float = 0.9
     """A message ends a diet, or ends anything though the reader found no claim in it."""
     turned_down: float = 0.85
